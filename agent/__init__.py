@@ -1,0 +1,1 @@
+"""The verifier and what is built on it: answers, materials, review and the assistant."""

@@ -1,0 +1,1 @@
+"""Evaluation, the stock stack as a peer, and timings."""

@@ -1,0 +1,1 @@
+"""From a file to blocks, a heading tree and chunks."""

@@ -1,0 +1,1 @@
+"""Documents and citations, text and numerals, models, stores and search."""
