@@ -1,0 +1,1 @@
+"""From blocks to headings and chunks, whatever the format was."""
