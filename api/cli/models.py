@@ -1,0 +1,35 @@
+"""`yiju models`: the embedder, the reranker and the NLI model."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from .output import Json, print_json, say
+
+app = typer.Typer()
+models = typer.Typer(help="Download and prepare the models.", no_args_is_help=True)
+app.add_typer(models, name="models")
+
+
+@models.command()
+def pull(
+    folder: Annotated[
+        Path | None,
+        typer.Argument(file_okay=False, help="A folder to copy to machines with no network."),
+    ] = None,
+    gpu: Annotated[bool, typer.Option("--gpu", help="Prepare for a machine with a GPU.")] = False,
+    json: Json = False,
+) -> None:
+    """Prepare the configured models now, not on first use."""
+    from ...retrieval.models import Models
+    from ...retrieval.settings import Settings
+
+    prepared = Models(Settings.load()).pull(folder, gpu)
+    if json:
+        print_json({"models": [{**dict(card), "folder": path} for path, card in prepared]})
+        return
+    for path, card in prepared:
+        say(f"{card.role}: {card.name} ({card.form}) in {path}")
+    if folder:
+        say(f"Copy {folder} to the other machine, and set YIJU_MODELS to it there.")
