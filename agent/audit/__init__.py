@@ -1,0 +1,1 @@
+"""An append-only log, chained with a key."""
