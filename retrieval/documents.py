@@ -37,6 +37,8 @@ class Repeal(Value):
     title: str
     number: str = ""
     articles: tuple[str, ...] = ()
+    effective: date | None = None  # where the sentence gives a day of its own
+    at: int = 0  # where an amendment stands in the text
 
 
 class Identity(Value):
@@ -64,7 +66,8 @@ class Document(Identity):
     added: datetime
     chunks: int
     tags: dict[str, str] = {}
-    notes: tuple[str, ...] = ()  # reading warnings, and what was left undecided
+    notes: tuple[str, ...] = ()  # from reading it
+    doubts: tuple[str, ...] = ()  # what was left undecided between it and other documents
     until: date | None = None  # the first day out of force, for whatever reason
     replaced_by: int | None = None
     reason: str = ""  # why it ends

@@ -34,7 +34,8 @@ _BEFORE_DETAIL = re.compile(
     rf"({_SURNAME}{_HAN}{{0,2}}?)(?:先生|女士|[，,（(](?:男|女|\d\d周?岁|身份证))"
 )
 _ENGLISH = re.compile(
-    r"(?:\b(?:Mr|Mrs|Ms|Miss|Dr)\.? |\b(?:[Bb]orrower|[Aa]pplicant|[Cc]ustomer|[Gg]uarantor|Name):? )"
+    r"(?:\b(?:Mr|Mrs|Ms|Miss|Dr)\.? "
+    r"|\b(?:[Bb]orrower|[Aa]pplicant|[Cc]ustomer|[Gg]uarantor|Name):? )"
     r"([A-Z][a-z]+(?: [A-Z][a-z]+){0,2})"
 )
 # These follow a name far more often than they end one.
@@ -49,8 +50,11 @@ def mask_numbers(text: str) -> str:
 
 def mask(text: str, names: Iterable[str] = ()) -> str:
     """Hide personal numbers, the names given, and the names that the text itself introduces."""
-    hidden = sorted({*filter(None, names), *find_names(text)}, key=len, reverse=True)
-    text = mask_numbers(text)
+    return mask_names(mask_numbers(text), {*names, *find_names(text)})
+
+
+def mask_names(text: str, names: Iterable[str]) -> str:
+    hidden = sorted(filter(None, names), key=len, reverse=True)
     if not hidden:
         return text
     pattern = "|".join(map(re.escape, hidden))

@@ -1,6 +1,11 @@
 """What a caller may see, and who is acting."""
 
+import getpass
+from typing import TypeVar
+
 from .documents import Collection, Document, Value
+
+T = TypeVar("T")
 
 CUSTOMER_TAG = "customer"
 
@@ -11,6 +16,15 @@ class Scope(Value):
     collections: frozenset[Collection] | None = None
     tags: dict[str, frozenset[str]] = {}  # a document needs each key, with one of its values
     customers: frozenset[str] | None = None
+
+    def narrowed(self, other: "Scope") -> "Scope":
+        """What both scopes allow."""
+        tags = {key: values & other.tags.get(key, values) for key, values in self.tags.items()}
+        return Scope(
+            collections=_both(self.collections, other.collections),
+            tags=other.tags | tags,
+            customers=_both(self.customers, other.customers),
+        )
 
     def allows_collection(self, collection: Collection) -> bool:
         return self.collections is None or collection in self.collections
@@ -32,8 +46,20 @@ class Scope(Value):
         return self.allows_tags(document.collection, document.tags)
 
 
+def _both(first: frozenset[T] | None, second: frozenset[T] | None) -> frozenset[T] | None:
+    return second if first is None else first if second is None else first & second
+
+
 class Actor(Value):
     """The named person or service behind a change."""
 
     name: str
     person: bool = True
+
+    @classmethod
+    def local(cls) -> "Actor":
+        """Whoever is signed in to this machine."""
+        try:
+            return cls(name=getpass.getuser())
+        except (KeyError, OSError):  # a container's user may have no name
+            return cls(name="local")

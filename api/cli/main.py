@@ -19,8 +19,10 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 for found in pkgutil.iter_modules([str(Path(__file__).parent)]):
-    if found.name not in ("main", "output"):
-        app.add_typer(import_module(f".{found.name}", __package__).app)
+    if found.name != "main" and hasattr(
+        module := import_module(f".{found.name}", __package__), "app"
+    ):
+        app.add_typer(module.app)
 
 
 def main() -> None:

@@ -65,24 +65,23 @@ def _control(char: str) -> bool:
     return char < " " or "\x7f" <= char <= "\x9f"
 
 
-def run_batch(file: Path, answer: Callable[[str], Any]) -> list[Any]:
-    """Print one result a line. A line that fails prints its error, and counts as None."""
+def run_batch(file: Path, answer: Callable[[str], Any]) -> None:
+    """Print one result a line. A line that fails prints its error, and the rest go on."""
     from pydantic_core import to_jsonable_python
 
     from ...retrieval.errors import YijuError
 
-    results = []
+    failed = False
     for key, text in list(_batch_lines(file)):
         started = time.perf_counter()
         try:
-            result = answer(text)
-            fields = to_jsonable_python(result)
+            fields = to_jsonable_python(answer(text))
         except YijuError as error:
-            result, fields = None, {"error": str(error)}
+            failed, fields = True, {"error": str(error)}
             print(f"{key}: {error}", file=sys.stderr)
-        results.append(result)
         print_json({**fields, "id": key, "ms": round((time.perf_counter() - started) * 1000, 1)})
-    return results
+    if failed:
+        raise typer.Exit(2)
 
 
 def _batch_lines(file: Path) -> Iterator[tuple[Any, str]]:

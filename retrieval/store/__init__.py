@@ -1,0 +1,1 @@
+"""One collection at rest: its catalog, its originals and its derived index."""
