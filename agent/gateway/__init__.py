@@ -1,0 +1,1 @@
+"""One gateway in front of every outside source."""
