@@ -3,15 +3,19 @@
 from .errors import Unreadable
 
 # What Chinese and English files are saved in. An open guess mistakes short Chinese for others.
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "gb18030", "cp950", "cp1252"]
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
+ENCODINGS += ["gb18030", "big5hkscs", "cp1252"]
 
 
 def decode(data: bytes) -> str:
-    from charset_normalizer import from_bytes
+    import chardet
 
-    best = from_bytes(
-        data, cp_isolation=ENCODINGS, preemptive_behaviour=False, threshold=0.5
-    ).best()
-    if best is None:
-        raise Unreadable("It is not text in UTF-8, UTF-16, GB18030, Big5 or Windows-1252.")
-    return str(best)
+    found = chardet.detect(
+        data, max_bytes=len(data) + 1, include_encodings=ENCODINGS, compat_names=False
+    )["encoding"]
+    try:
+        return data.decode(found or "")
+    except (LookupError, UnicodeDecodeError) as error:
+        raise Unreadable(
+            "It is not text in UTF-8, UTF-16, GB18030, Big5 or Windows-1252, or it is cut short."
+        ) from error

@@ -39,6 +39,7 @@ class EmbeddedQdrant:
             if (self._folder / WHOLE).read_text() == _sizes(self._folder):
                 self._shard = edge.EdgeShard.load(str(self._folder))
                 self.held()
+                self._mark_whole()  # loading tidies the files
                 return
         self._empty()
 
@@ -60,7 +61,7 @@ class EmbeddedQdrant:
                 if self._shard.info().points_count >= GRAPH_FROM:
                     self._shard.optimize()
                 self._shard.flush()
-                (self._folder / WHOLE).write_text(_sizes(self._folder))
+                self._mark_whole()
 
     def nearest(self, query: list[float] | Sparse, documents: list[int], limit: int) -> Scored:
         if self._shard is None:
@@ -87,6 +88,9 @@ class EmbeddedQdrant:
         if self._lock:
             self._lock.release()
             self._lock = None
+
+    def _mark_whole(self) -> None:
+        (self._folder / WHOLE).write_text(_sizes(self._folder))
 
     def _drop_shard(self) -> None:
         shard, self._shard = self._shard, None
