@@ -8,6 +8,7 @@ from ...retrieval.outline import Box
 
 # OCR text below this confidence is reported, and should be checked against the page.
 DOUBTFUL = 0.8
+THIN = 3.0  # points; a shape no thicker than this is a line
 
 
 @dataclass(slots=True)
@@ -54,6 +55,14 @@ class Page:
     watermarks: list[str] = field(default_factory=list)  # left out of `runs`
     notes: list[str] = field(default_factory=list)  # anything else a reader should be told
     unread: str = ""  # why some or all of its text is missing
+
+    def draw(self, x0: float, y0: float, x1: float, y1: float) -> None:
+        """Note a stroke between two points, if it is level or upright."""
+        width, height = abs(x1 - x0), abs(y1 - y0)
+        if height <= THIN < width:
+            self.across.append(Rule((y0 + y1) / 2, min(x0, x1), max(x0, x1)))
+        elif width <= THIN < height:
+            self.down.append(Rule((x0 + x1) / 2, min(y0, y1), max(y0, y1)))
 
     def box(self, run: Run) -> Box:
         """Where a run stands on the page as displayed, in the fractions that citations use."""

@@ -7,9 +7,8 @@ import pypdfium2
 import pypdfium2.raw as raw
 
 from . import pdfium
-from .page import Page, Rule, joined
+from .page import THIN, Page, joined
 
-_THIN = 3.0  # points; a shape no thicker than this is a line
 _MAX_SEGMENTS = 2000  # a longer path is artwork
 
 
@@ -43,8 +42,8 @@ class Drawing:
             x0, y0 = a * x0 + c * y0 + e, b * x0 + d * y0 + f
             x1, y1 = a * x1 + c * y1 + e, b * x1 + d * y1 + f
             width, height = abs(x1 - x0), abs(y1 - y0)
-            if width <= _THIN or height <= _THIN:
-                self._line(x0, y0, x1, y1)
+            if width <= THIN or height <= THIN:
+                self._page.draw(x0, y0, x1, y1)
             elif kind == raw.FPDF_PAGEOBJ_IMAGE:
                 self.pictures += width * height / (self._page.width * self._page.height)
             elif kind == raw.FPDF_PAGEOBJ_PATH:
@@ -73,12 +72,5 @@ class Drawing:
             x, y = self._numbers[:2]
             x, y = a * x + c * y + e, b * x + d * y + f
             if kind == raw.FPDF_SEGMENT_LINETO:
-                self._line(x0, y0, x, y)
+                self._page.draw(x0, y0, x, y)
             x0, y0 = x, y
-
-    def _line(self, x0: float, y0: float, x1: float, y1: float) -> None:
-        width, height = abs(x1 - x0), abs(y1 - y0)
-        if height <= _THIN < width:
-            self._page.across.append(Rule((y0 + y1) / 2, min(x0, x1), max(x0, x1)))
-        elif width <= _THIN < height:
-            self._page.down.append(Rule((x0 + x1) / 2, min(y0, y1), max(y0, y1)))

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from . import pdfium
 from .page import Page
-from .pieces import Piece, face
+from .pieces import PALE, Piece, face
 
 _BLANK = np.zeros(0x10000, bool)
 _BLANK[[0x09, 0x0A, 0x0D, 0x20, 0xA0, 0x3000, 0xFEFF, *range(0x2000, 0x200C)]] = True
@@ -127,7 +127,7 @@ class TextLayer:
             red, green, blue, alpha = self._colour[:]
             ink = (1 - (0.3 * red + 0.59 * green + 0.11 * blue) / 255) * alpha / 255
             white = ink < 0.02 and mode != raw.FPDF_TEXTRENDERMODE_STROKE
-            piece.pale = ink < 0.52 and not white
+            piece.pale = ink < PALE and not white
             piece.hidden = white and blank_paper
         piece.hidden |= mode == raw.FPDF_TEXTRENDERMODE_INVISIBLE
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from .page import Page, Rule, Run
 
+PALE = 0.52  # of black; watermarks are lighter than this
 GAP = 0.7  # in ems; wider than any word space
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _BOLD = re.compile(r"bold|black|heavy|demi|simhei|fzht|fzxbs|黑体|标宋", re.IGNORECASE)

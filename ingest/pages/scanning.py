@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from ...retrieval.errors import Unavailable, Unreadable
 from ...retrieval.settings import Settings
 from ..ocr.cache import Cache
+from ..ocr.engine import engine
 from .page import Page, Run
 
 if TYPE_CHECKING:
@@ -38,7 +39,7 @@ class Scanner:
     def page(self, layer: Page, render: Callable[[], "Image"], overprinted: bool = False) -> Page:
         """A page read from its picture. `overprinted`: the picture leaves out the layer's text."""
         try:
-            page = self._cached(layer.number, lambda: self._scan(layer, render()))
+            page = self._cached(layer.number, lambda: self._scan(layer, render))
         except Unavailable as error:
             layer.unread = str(error)
             return layer
@@ -53,9 +54,10 @@ class Scanner:
         """Read again only the garbled runs of a page whose other text is good."""
 
         def reread() -> Page:
+            ocr = engine(self._settings)
             from ..ocr.scan import read_runs
 
-            runs = read_runs(render(), page, garbled, self._settings)
+            runs = read_runs(render(), page, garbled, ocr)
             return Page(page.number, page.width, page.height, runs)
 
         bad = set(map(id, garbled))
@@ -69,10 +71,11 @@ class Scanner:
         lost = len(found) < len(garbled)
         page.notes.append(f"Garbled text {'stays unreadable' if lost else 'was read by OCR'}")
 
-    def _scan(self, layer: Page, image: "Image") -> Page:
+    def _scan(self, layer: Page, render: Callable[[], "Image"]) -> Page:
+        ocr = engine(self._settings)  # first: it explains a missing model or library
         from ..ocr.scan import read_image
 
-        return read_image(image, layer.number, max(layer.width, layer.height), self._settings)
+        return read_image(render(), layer.number, max(layer.width, layer.height), ocr)
 
     def _cached(self, number: int, read: Callable[[], Page]) -> Page:
         page = self._cache.get(number) if self._cache else None

@@ -1,0 +1,76 @@
+"""From a recognised line to runs, measured by its ink: the detector's boxes are too loose."""
+
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+import numpy as np
+
+from ..pages.page import Rule, Run
+from .engine import Grey, Quads, Recognised
+
+_PUNCTUATION = set("，。、；：！？（）《》“”‘’「」【】〔〕,.;:!?()")
+_NUMERALS = set("〇零一二两三四五六七八九十百千万亿壹贰叁肆伍陆柒捌玖拾佰仟%‰")
+
+
+def runs_of(read: Recognised, line: Grey, quad: Quads, down: Sequence[Rule]) -> Iterator[Run]:
+    """Split where a wide gap or a ruled line shows that the detector joined two cells."""
+    height, width = line.shape
+    darkest = int(line.min())
+    ink = line < (darkest + int(line.max())) / 2
+    if ink.mean() > 0.6:  # light type on a dark band
+        ink = ~ink
+    top, bottom = _ink_rows(ink.sum(axis=1))
+    em = max((bottom - top) / 0.92, 0.5 * height)
+    inked = np.flatnonzero(ink[top:bottom].any(axis=0))
+    if not len(inked) or not "".join(read.characters).strip():
+        return
+    left, middle = float(quad[[0, 3], 0].mean()), float(quad[:, 1].mean())
+    walls = [rule.at - left for rule in down if rule.start < middle < rule.end]
+    characters = list(read.characters)
+    cuts = [(0, 0, int(inked[0]))]
+    for gap in np.flatnonzero(np.diff(inked) > 0.2 * em).tolist():
+        start, end = int(inked[gap]), int(inked[gap + 1])
+        index = bisect_left(read.places, (start + end) / 2)
+        if not cuts[-1][0] < index < len(characters):
+            continue
+        # A full-width comma fills a third of its place, and leaves a gap that means nothing.
+        marks = sum(character in _PUNCTUATION for character in characters[index - 1 : index + 1])
+        blank = (end - start) / em - 0.7 * marks
+        if blank > 0.85 or any(start < wall < end for wall in walls):
+            cuts.append((index, start, end))
+        elif blank > 0.55 and not all(c.isdecimal() for c in characters[index - 1 : index + 1]):
+            characters[index - 1] += " "
+    cuts.append((len(characters), int(inked[-1]), 0))
+    for (first, _, start), (last, end, _) in pairwise(cuts):
+        text = " ".join("".join(characters[first:last]).split())
+        if text:
+            along = (start + end) / 2 / width
+            y = float(quad[0, 1] + along * (quad[1, 1] - quad[0, 1])) + (top + bottom) / 2
+            sure = confidence(read.characters[first:last], read.confidences[first:last])
+            yield Run(text, left + start, y - em / 2, left + end + 1, y + em / 2, em, False, sure)
+
+
+def _ink_rows(counts: np.ndarray) -> tuple[int, int]:
+    """The band of rows that holds the text, without the edges of the lines above and below."""
+    rows = np.flatnonzero(counts > 0.04 * counts.max())
+    if not len(rows):
+        return 0, len(counts)
+    bands = np.split(rows, np.flatnonzero(np.diff(rows) > 2) + 1)
+    inner = [
+        band for band in bands if band[0] < 0.85 * len(counts) and band[-1] > 0.15 * len(counts)
+    ]
+    inner = inner or bands
+    return int(inner[0][0]), int(inner[-1][-1]) + 1
+
+
+def confidence(characters: Sequence[str], confidences: Sequence[float]) -> float:
+    """The mean, but no more than that of the least certain digit or decimal point."""
+    scores = [c for character, c in zip(characters, confidences, strict=True) if character != " "]
+    lowest = sum(scores) / len(scores)
+    for index, character in enumerate(characters):
+        around = "".join(characters[max(index - 1, 0) : index + 2 : 2])
+        point = character in ".," and len(around) == 2 and around.isdecimal()
+        if character.isdecimal() or character in _NUMERALS or point:
+            lowest = min(lowest, confidences[index])
+    return min(round(lowest, 3), 0.999)
