@@ -69,13 +69,13 @@ _FOUND = re.compile(
     rf"|(?P<whole>[百千万]|{NUMBER})分之(?P<part>{NUMBER})"
     r"|(?<![\d/])(?P<over>[1-9])/(?P<under>[2-9]|10)(?![\d/])"
     rf"|\b(?P<some>one|two|three|a)[ -](?P<share>{'|'.join(_SHARES)})s?\b"
-    rf"|(?<![上下])(?P<named>(?<![a-z])(?:{'|'.join(_NAMED)})(?![a-z]))"
+    rf"|(?<![上下])(?P<named>(?<![a-z])(?:{'|'.join(_NAMED)})(?!(?<=[a-z])[a-z]))"
     r"|(?P<half>一半|半数|\bhalf\b)"
     rf"|(?:(?<![a-z])(?P<currency>{_CURRENCY})(?<![元块]) ?)?"
     r"(?:(?<=[^a-z\d.])|^|(?<=rmb|cny|usd|hkd|eur))"
     rf"(?P<number>{NUMBER})(?: \([\d,]+\))?"
     rf"(?:(?P<to> ?(?:[-–—~～]|至|到|to) ?)(?P<upper>{NUMBER}))?"
-    rf"(?:[ -]?[余多]?(?P<unit>{_UNIT})(?![a-z])"
+    rf"(?:[ -]?[余多]?(?P<unit>{_UNIT})(?!(?<=[a-z])[a-z])"
     rf"(?P<more>(?<=年)半|(?<=成)[一二三四五六七八九](?![年个])|(?<=年)零?{_SMALL}个月)?)?",
     re.IGNORECASE,
 )

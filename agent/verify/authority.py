@@ -1,0 +1,129 @@
+"""Which clause has the say: the one cited, the one in force, and never a case."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from .align import Match, Passage, align
+from .citations import Citation
+from .claims import Statement
+from .evidence import Evidence
+from .judge import Judge, Ruling
+from .stance import Finding, findings
+
+CLEARLY = 0.08  # the lead in alignment at which one clause plainly fits better than another
+
+
+def against_rules(
+    judge: Judge, claim: Statement, citations: Sequence[Citation], evidence: Evidence
+) -> Ruling:
+    pool = evidence.rules(claim)
+    if citations:
+        return _as_cited(judge, claim, citations, evidence, pool)
+    ruling = judge.decide(claim, pool)
+    if ruling.verdict != "supported" or ruling.finding.code != "quoted":
+        ruling = _with_history(judge, claim, ruling, evidence.superseded(claim))
+    if ruling.verdict == "insufficient" and ruling.finding.code != "conflict":
+        case = next(iter(align(claim, evidence.cases(claim))), None)
+        if (
+            case
+            and case.coverage >= 0.7
+            and not case.figures.first("differs")
+            and not case.figures.absent
+        ):
+            note = Finding("case_only", case.passage.citation)
+            return replace(ruling, finding=note)
+    return ruling
+
+
+def against_hits(
+    judge: Judge, claim: Statement, citations: Sequence[Citation], pool: list[Passage]
+) -> Ruling:
+    titled = [(p.hit.document, p) for p in pool if p.hit]
+    if not (citations and titled):
+        return judge.decide(claim, pool)
+    cited = [
+        passage
+        for citation in citations
+        for passage in (citation.among(titled) if citation.title else pool)
+        if passage.hit and citation.points_to(passage.hit)
+    ]
+    return _cited_or_other(judge, claim, citations[0], cited, pool, "no_document")
+
+
+def _as_cited(
+    judge: Judge,
+    claim: Statement,
+    citations: Sequence[Citation],
+    evidence: Evidence,
+    pool: list[Passage],
+) -> Ruling:
+    cited: list[Passage] = []
+    for citation in citations:
+        if citation.title:
+            texts = evidence.named(citation)
+        else:  # a bare 第六条 is of the text that the claim is about
+            near = {(m.hit.collection, m.hit.version) for m in align(claim, pool, 2) if m.hit}
+            texts = [d for d in evidence.in_force if (d.collection, d.id) in near]
+        if not texts:
+            return Ruling("insufficient", Finding("no_document", claimed=str(citation)), 0.9)
+        if texts[0] not in evidence.in_force:
+            current = judge.decide(claim, pool)
+            old = Finding("superseded", f"《{texts[0].title}》")
+            return Ruling("contradicted", old, 0.9, current.match)
+        found = evidence.cited(claim, citation, texts)
+        if not found:
+            return _cited_or_other(judge, claim, citation, [], pool, "no_article")
+        cited += found
+    ruling = _cited_or_other(judge, claim, citations[0], cited, pool, "no_article")
+    if ruling.verdict == "contradicted" and ruling.finding.code != "wrong_article":
+        return _with_history(judge, claim, ruling, evidence.superseded(claim))
+    return ruling
+
+
+def _cited_or_other(
+    judge: Judge,
+    claim: Statement,
+    citation: Citation,
+    cited: list[Passage],
+    pool: list[Passage],
+    missing: str,
+) -> Ruling:
+    own = judge.decide(claim, cited)
+    if own.verdict == "supported":
+        return own
+    refs = {passage.hit.ref for passage in cited if passage.hit}
+    rest = [p for p in pool if p.hit and p.hit.ref not in refs]
+    mine = align(claim, [replace(passage, recall=0.5) for passage in cited], 1)
+    wrong = Finding("wrong_article", claimed=str(citation))
+    other = next(iter(align(claim, rest)), None)
+    if other and (not mine or other.score > mine[0].score) and not findings(claim, other):
+        plainly = other.coverage >= 0.7 and (not mine or other.score > mine[0].score + 0.25)
+        if plainly or judge.decide(claim, rest).verdict == "supported":
+            notes = () if cited else (Finding(missing, claimed=str(citation)),)
+            return Ruling("contradicted", wrong, other.coverage, other, tuple(mine), notes)
+    if not cited:
+        finding = Finding(missing, claimed=str(citation))
+        return Ruling("contradicted" if missing == "no_article" else "insufficient", finding, 0.8)
+    return own
+
+
+def _with_history(judge: Judge, claim: Statement, ruling: Ruling, old: list[Passage]) -> Ruling:
+    """A claim that only a superseded text bears out is contradicted, and that text is named."""
+    best = next(iter(align(claim, old)), None)
+    if not best or findings(claim, best) or best.coverage < 0.7:
+        return ruling
+    if ruling.verdict != "contradicted" and not _fits_better(best, ruling.match):
+        return ruling
+    if ruling.verdict == "supported" or judge.decide(claim, old).verdict != "supported":
+        return ruling
+    finding = Finding("superseded", best.passage.citation)
+    notes = (ruling.finding,) if ruling.verdict == "contradicted" else ()
+    return Ruling("contradicted", finding, 0.9, ruling.match, (best,), notes)
+
+
+def _fits_better(old: Match, current: Match | None) -> bool:
+    return (
+        not current
+        or old.coverage > current.coverage + CLEARLY
+        or (old.figures.restated and not current.figures.restated)
+    )

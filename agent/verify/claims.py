@@ -1,0 +1,153 @@
+"""Any text as single claims: an answer, a report, bullets or a table."""
+
+import re
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from ...retrieval.quantities import Quantity
+from .cutting import ITEM, phrases, sentences
+from .overlap import Bag
+from .phrases import MODALS, NEGATIVE, Phrase, Word, read_phrase
+from .tables import lines, rows
+
+__all__ = ["Statement", "as_one", "sentences", "split"]
+
+_JOINS = re.compile(r"但是?|不过|而且|并且?|且|同时|另外|此外|也|还|其中|and |but ")
+_SUBJECT_ENDS = re.compile(
+    r"应当|必须|不得|不能|可以|无需|不超过|不低于|最[长高多低少]|至少|原则上|的|[应须为是]"
+    r"| (?:must|shall|may|is|are|can|cannot) "
+)
+
+
+@dataclass(frozen=True)
+class Statement:
+    start: int
+    end: int
+    text: str  # without its citation
+    phrases: tuple[Phrase, ...]
+    subject: str = ""  # left out, and supplied by an earlier clause or a lead-in
+    carried: tuple[Word, ...] = ()  # all that the earlier clauses speak of
+
+    @cached_property
+    def bag(self) -> Bag:
+        return Bag([*self.words, *self.carried])
+
+    @property
+    def exceeds(self) -> bool:
+        """Whether it concludes that something is past a limit: 超过了法定上限."""
+        return any(word.meaning in ("超过", "低于", "违反") for word in self.phrases[-1].words)
+
+    @property
+    def approves(self) -> bool:
+        """Whether it holds its case to be within the rule."""
+        last = self.phrases[-1]
+        return (last.mode in NEGATIVE) == (self.exceeds or "breach" in last.tags)
+
+    @cached_property
+    def words(self) -> list[Word]:
+        return [word for phrase in self.phrases for word in phrase.words]
+
+    @property
+    def quantities(self) -> list[Quantity]:
+        return [quantity for phrase in self.phrases for quantity in phrase.quantities]
+
+    @property
+    def tags(self) -> set[str]:
+        return {tag for phrase in self.phrases for tag in phrase.tags}
+
+    @property
+    def whole(self) -> str:
+        return f"{self.subject}{' ' * self.subject.isascii()}{self.text}".strip()
+
+
+def as_one(text: str) -> Statement:
+    """A question or a statement, undivided."""
+    parts = tuple(phrase for span in sentences(text) for phrase in phrases(text, *span))
+    return Statement(0, len(text), text, parts or (read_phrase(text, 0, len(text)),))
+
+
+def split(text: str) -> list[Statement]:
+    """Citations must have been blanked out, so that their words and numbers are not claimed."""
+    table = rows(text)
+    found: list[Statement] = []
+    lead: Statement | None = None
+    spans = list(lines(text))
+    for index, (start, end) in enumerate(spans):
+        if (start, end) in table:
+            found += _row(start, end, table[start, end], lead)
+            continue
+        units = _line(text, start, end, lead)
+        heads = text[start:end].rstrip(" *").endswith(("：", ":")) or text.startswith("#", start)
+        if units and heads and index + 1 < len(spans) and not units[-1].quantities:
+            lead = units.pop()
+        elif not ITEM.match(text, start, end):
+            lead = None
+        found += units
+    return found
+
+
+def _line(text: str, start: int, end: int, lead: Statement | None) -> list[Statement]:
+    found: list[Statement] = []
+    for first, last in sentences(text, start, end):
+        groups = _groups(phrases(text, first, last))
+        for group in groups:
+            span = group[0].start, last if group is groups[-1] else group[-1].end
+            own = Statement(*span, " ".join(text[slice(*span)].split()), tuple(group))
+            if found:
+                own = _after(found[-1], own, same_sentence=group is not groups[0])
+            elif lead:
+                own = _under(lead, own)
+            found.append(own)
+    return found
+
+
+def _groups(parts: list[Phrase]) -> list[list[Phrase]]:
+    """Facts of a case stay with the conclusion that is drawn from them."""
+    groups: list[list[Phrase]] = []
+    stated = False
+    for index, part in enumerate(parts):
+        joins = bool(_JOINS.match(part.text)) and part.role == "main"
+        more = any(_asserts(later) for later in parts[index:])
+        if stated and not any(earlier.mode in MODALS for earlier in groups[-1]):
+            # A bare limit before a conclusion is its condition: 金额不超过30万元，可以自主支付.
+            more = any(later.quantities for later in parts[index:])
+        if not groups or (stated and part.role != "exception" and (more or joins)):
+            groups.append([])
+            stated = False
+        groups[-1].append(part)
+        stated = stated or _asserts(part)
+    return groups
+
+
+def _asserts(part: Phrase) -> bool:
+    limits = any(quantity.bound not in ("", "=", ">") for quantity in part.quantities)
+    return part.role == "main" and (part.mode in MODALS or limits or "包括" in part.text)
+
+
+def _after(earlier: Statement, own: Statement, same_sentence: bool) -> Statement:
+    carried = (*earlier.carried, *earlier.words)[:24]
+    first = own.phrases[0]
+    if any(word.slot == "actor" for word in first.words) and not same_sentence:
+        return replace(own, carried=carried)
+    ends = _SUBJECT_ENDS.search(earlier.text)
+    subject = earlier.subject or (earlier.text[: ends.start()] if ends else "")
+    return replace(own, subject=subject, carried=carried)
+
+
+def _under(lead: Statement, own: Statement) -> Statement:
+    """不得用于下列用途： and 购房 are one claim."""
+    mode = lead.phrases[-1].mode
+    if not mode:
+        return replace(own, subject=lead.text.rstrip("：:"), carried=tuple(lead.words))
+    parts = (*lead.phrases, *(phrase.governed(mode) for phrase in own.phrases))
+    return replace(own, subject=lead.text.rstrip("：:"), phrases=parts)
+
+
+def _row(start: int, end: int, worded: list[str], lead: Statement | None) -> list[Statement]:
+    """One claim for each cell, about what the first cell names."""
+    carried = tuple(lead.words) if lead else ()
+    found = []
+    for cell in worded[1:] or worded:
+        text = f"{worded[0]} {cell}" if len(worded) > 1 else cell
+        found.append(Statement(start, end, text, (read_phrase(text, 0, len(text)),), "", carried))
+    return found

@@ -1,0 +1,54 @@
+"""How much of one run of words another holds."""
+
+from collections.abc import Iterable
+
+from .lexicon import lexicon
+from .phrases import Word
+
+NEAR = 0.75
+BROADER = 0.6  # the claim speaks of the class, the clause of one member
+
+
+class Bag:
+    def __init__(self, words: Iterable[Word]) -> None:
+        self.words = list(words)
+        self.meanings = {word.meaning for word in self.words}
+        self.text = "".join(word.text for word in self.words)
+        self._characters = set(self.text).union(*self.meanings)
+        broader = lexicon().broader
+        self._classes = set().union(*(broader.get(meaning, ()) for meaning in self.meanings))
+
+    def names(self, meaning: str) -> bool:
+        """Whether it holds this meaning, a class of it or a member of it."""
+        return meaning in self._classes or self.covers(meaning)
+
+    def covers(self, meaning: str) -> bool:
+        broader = lexicon().broader.get(meaning, ())
+        return meaning in self.meanings or not self.meanings.isdisjoint(broader)
+
+    def credit(self, word: Word) -> float:
+        """From 0 to 1."""
+        words, meaning = lexicon(), word.meaning
+        if self.covers(meaning):
+            return 1.0
+        if meaning in self._classes:
+            return BROADER
+        if word.text.isascii() or meaning in words.parties:
+            return NEAR * (not self.meanings.isdisjoint(words.near.get(meaning, ())))
+        if len(word.text) > 1 and word.text in self.text:
+            return 0.9
+        if not self.meanings.isdisjoint(words.near.get(meaning, ())):
+            return NEAR
+        # Chinese words that share a character mostly share a meaning: 停用 and 停止使用.
+        shared = sum(character in self._characters for character in word.text) / len(word.text)
+        return shared * (0.8 if shared == 1 else 0.6)
+
+    def share(self, words: Iterable[Word]) -> float:
+        """The weighted share of these words that it holds; 1 if they say nothing."""
+        pairs = [(word.weight, self.credit(word)) for word in words]
+        total = sum(weight for weight, _ in pairs)
+        return sum(weight * credit for weight, credit in pairs) / total if total else 1.0
+
+    def mass(self, words: Iterable[Word]) -> float:
+        """The weight of these words that it holds outright or nearly."""
+        return sum(word.weight * c for word in words if (c := self.credit(word)) >= BROADER)
