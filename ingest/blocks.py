@@ -23,6 +23,12 @@ class Block:
     bold: bool = False
     centred: bool = False
     row: Row | None = None
+    italic: bool = False
+    lead: int = 0  # leading characters set in another face, as in a run-in heading
+    note: bool = False  # a footnote or a code line: text, never a heading
+    numbered: bool = False  # the file's own numbering made its label, so it is no cross-reference
+    part: bool = False  # names a whole part of the file, as a sheet's name does
+    contents: bool = False  # marked as a line of a table of contents
 
 
 @dataclass(slots=True)

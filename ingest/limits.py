@@ -8,10 +8,11 @@ from ..retrieval.errors import Unreadable
 
 FILE_BYTES = 512 * 2**20
 UNPACKED_BYTES = 4 * 2**30  # all members of an archive, nested ones included
-XML_BYTES = 400 * 2**20  # the markup inside one Word or Excel file
+XML_BYTES = 200 * 2**20  # the markup inside one Word or Excel file
+TEXT_BYTES = 50 * 2**20  # a text, Markdown or HTML file
 MEMBERS = 50_000
 ARCHIVE_DEPTH = 3
-CELLS = 5_000_000
+CELLS = 10_000_000
 
 # What `zipfile` raises on a damaged archive.
 ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, OSError, ValueError)
@@ -34,3 +35,10 @@ def open_package(name: str, data: bytes) -> zipfile.ZipFile:
     markup = (part for part in package.infolist() if "/media/" not in part.filename)
     check_size(f"{name}, unpacked,", sum(part.file_size for part in markup), XML_BYTES)
     return package
+
+
+def read_part(archive: zipfile.ZipFile, member: str | zipfile.ZipInfo) -> bytes:
+    """Never unpacks more than the stated size, which may be false."""
+    info = archive.getinfo(member) if isinstance(member, str) else member
+    with archive.open(info) as stream:
+        return stream.read(info.file_size + 1)

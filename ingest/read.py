@@ -1,42 +1,57 @@
-"""From the bytes of a file to its outline."""
+"""From the bytes of a file to its blocks and its outline."""
 
 import re
 from pathlib import PurePath
 
-from ..retrieval.decoding import decode
-from ..retrieval.outline import Chunk, Heading, Outline
+from ..retrieval.errors import Unreadable
+from ..retrieval.outline import Outline
 from ..retrieval.settings import Settings
+from . import limits
 from .blocks import Reading
-from .readers.markdown import read_markdown
-
-_RANKS = ["编", "分编", "章", "节", "条"]
-_LABEL = re.compile(r"(第[零一二三四五六七八九十百千]+(编|分编|章|节|条)|Article \d+)\.?\s+")
+from .readers.kinds import Kind, kind_of, text_of
+from .structure.parser import parse
 
 
-def read_blocks(name: str, data: bytes, settings: Settings, password: str | None = None) -> Reading:
-    return read_markdown(decode(data))
+def outline(
+    name: str, data: bytes, settings: Settings, password: str | None = None, *, cache: bool = False
+) -> Outline:
+    """Raises `Unreadable`. With `cache`, what OCR reads is kept in the home for the next time."""
+    return parse(read_blocks(name, data, settings, password, cache=cache), PurePath(name).stem)
 
 
-def outline(name: str, data: bytes, settings: Settings) -> Outline:
-    blocks = read_blocks(name, data, settings).blocks
-    text = "\n".join(block.text for block in blocks)
-    title = " ".join(b.text for b in blocks[:2] if b.level == 1) or PurePath(name).stem
-    stack: list[tuple[int, Heading]] = []
-    spans: list[tuple[tuple[Heading, ...], int, int]] = []
-    start, fresh = 0, True
-    for block in blocks:
-        label, end = _LABEL.match(block.text), start + len(block.text)
-        article = label is not None and label[2] in ("条", None)
-        if label or (block.level or 0) > 1:
-            rank = 9 if article else block.level or _RANKS.index(label[2] if label else "章")
-            rest = "" if article else block.text[label.end() if label else 0 :]
-            stack = [entry for entry in stack if entry[0] < rank]
-            stack.append((rank, Heading(label[1] if label else "", rest)))
-            fresh = True
-            if not article:
-                start = end + 1
-                continue
-        first = start if fresh else spans.pop()[1]
-        spans.append((tuple(heading for _, heading in stack), first, end))
-        start, fresh = end + 1, False
-    return Outline(title, text, tuple(Chunk(p, text[a:b], a, b) for p, a, b in spans))
+def read_blocks(
+    name: str, data: bytes, settings: Settings, password: str | None = None, *, cache: bool = False
+) -> Reading:
+    kind = kind_of(name, data)
+    if kind is Kind.PAGED:
+        from .pages.read import read_paged
+
+        reading = read_paged(name, data, settings, password, cache=cache)
+    else:
+        reading = _read_flowing(name, data, kind)
+    if not any(block.text.strip() for block in reading.blocks):
+        raise Unreadable(" ".join([f"{name} holds no text.", *reading.warnings]))
+    return reading
+
+
+def _read_flowing(name: str, data: bytes, kind: Kind) -> Reading:
+    if kind in (Kind.DOCX, Kind.OLD_WORD):
+        from .readers.office import to_docx
+        from .readers.word import read_word
+
+        return read_word(name, data if kind is Kind.DOCX else to_docx(name, data))
+    if kind in (Kind.XLSX, Kind.XLS, Kind.OTHER_SHEET, Kind.CSV):
+        from .readers.workbook import read_workbook
+
+        return read_workbook(name, data, kind)
+    limits.check_size(name, len(data), limits.TEXT_BYTES)
+    if kind in (Kind.HTML, Kind.MHTML):
+        from .readers.html import read_html, unwrap_archive
+
+        return read_html(name, text_of(name, data if kind is Kind.HTML else unwrap_archive(data)))
+    from .readers.markdown import read_markdown
+    from .readers.text import read_text
+
+    text = text_of(name, data)
+    marked_up = kind is Kind.MARKDOWN or re.search(r"(?m)^#{1,4} \S", text)
+    return read_markdown(text) if marked_up else read_text(text)

@@ -163,7 +163,6 @@ def _read_member(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> bytes:
         raise Unreadable(f"{name} is encrypted inside its archive. Unpack it with the password.")
     limits.check_size(name, info.file_size, limits.FILE_BYTES)
     try:
-        with archive.open(info) as member:
-            return member.read(info.file_size + 1)  # bounded, since the stated size may be false
+        return limits.read_part(archive, info)
     except limits.ZIP_ERRORS as error:
         raise Unreadable(f"{name} cannot be unpacked from its archive: {error}.") from error
