@@ -25,11 +25,13 @@ def gold(split):
     return {(entry["doc"], entry["article"]) for row in rows for entry in row["gold"]}
 
 
-def articles(files, home):
+def missing(wanted, files, home):
     settings = Settings(home=home)
-    return {
+    cited = {doc for doc, _ in wanted}
+    return wanted - {
         (file.stem, chunk.path[-1].label)
         for file in files
+        if file.stem in cited
         for chunk in outline(file.name, file.read_bytes(), settings).chunks
         if chunk.path
     }
@@ -37,12 +39,12 @@ def articles(files, home):
 
 def test_every_gold_article_of_the_bank_exists(tmp_path):
     files = [*(BANK / "policy").iterdir(), *(BANK / "product").iterdir()]
-    assert gold(BANK / "eval" / "dev") - articles(files, tmp_path) == set()
+    assert missing(gold(BANK / "eval" / "dev"), files, tmp_path) == set()
 
 
 def test_every_gold_article_of_the_real_texts_exists(shared, tmp_path):
-    found = articles((shared / "credit" / "docs").iterdir(), tmp_path)
-    assert (gold(CREDIT / "dev") | gold(CREDIT / "unread")) - found == set()
+    wanted = gold(CREDIT / "dev") | gold(CREDIT / "unread")
+    assert missing(wanted, (shared / "credit" / "docs").iterdir(), tmp_path) == set()
 
 
 def test_no_article_is_gold_in_two_splits(shared):
