@@ -166,9 +166,10 @@ class KnowledgeBase:
 
     @cached_property
     def _verifier(self) -> Verifier:
+        from .hints import paraphrase_judge
         from .verify.verifier import Verifier
 
-        return Verifier(self.library)
+        return Verifier(self.library, judge=paraphrase_judge(self.settings))
 
 
 def _conditions(filters: Filters) -> list[Condition]:

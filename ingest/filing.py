@@ -74,7 +74,9 @@ def correct(shelf: Shelf, key: int, given: Overrides) -> Document:
 
 
 def _read(shelf: Shelf, name: str, data: bytes) -> Outline:
-    return read_outline(name, data, shelf.store.settings)
+    # A case's OCR text is unmasked, so it stays out of the cache.
+    cache = shelf.collection is not Collection.CASE
+    return read_outline(name, data, shelf.store.settings, cache=cache)
 
 
 def _stated(shelf: Shelf, outline: Outline, name: str) -> Identity:

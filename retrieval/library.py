@@ -73,6 +73,11 @@ class Library:
             raise InvalidInput(f"{ref!r} is not a citation. One looks like policy:3:120-188.")
         return self.shelf(found[1]).passage(int(found[2]), int(found[3]), int(found[4]))
 
+    def stale_embedders(self) -> dict[Collection, str]:
+        """The collections that still search with another embedder than the configured one."""
+        used = {c: self.shelf(c).store.catalog.snapshot().state.embedder for c in Collection}
+        return {c: name for c, name in used.items() if name not in ("", self.settings.embedder)}
+
     def close(self) -> None:
         """Hand back the indexes and connections. They open again if needed."""
         with self._lock:

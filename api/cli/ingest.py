@@ -1,13 +1,11 @@
 """`yiju ingest`, `yiju outline` and `yiju reindex`."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from .output import Json, open_base, pairs, print_json, say
+from .output import Json, open_base, pairs, print_json, progress_bar, say
 from .showing import show_ingest
 
 app = typer.Typer()
@@ -45,7 +43,7 @@ def ingest(
     if total > 1 and (title or number):
         raise InvalidInput("--title and --number describe one file. Use a sidecar for each.")
     started = iter(range(total))
-    with _progress() as show:
+    with progress_bar() as show:
         report = open_base().ingest(
             paths,
             into,
@@ -75,7 +73,7 @@ def outline(file: Path, as_json: Json = False) -> None:
     sources = list(walk([file]))
     if len(sources) != 1:
         raise InvalidInput(f"{file} holds {len(sources)} files. Give one.")
-    found = read_outline(sources[0].name, sources[0].read(), Settings.load(), cache=False)
+    found = read_outline(sources[0].name, sources[0].read(), Settings.load())
     if as_json:
         chunks = [asdict(c) | {"pages": c.pages, "parent": c.parent} for c in found.chunks]
         print_json({"title": found.title, "chunks": chunks, "warnings": found.warnings})
@@ -99,31 +97,9 @@ def outline(file: Path, as_json: Json = False) -> None:
 def reindex(as_json: Json = False) -> None:
     """Build the indexes again, under the configured embedder."""
     base = open_base()
-    with _progress() as show:
+    with progress_bar() as show:
         embedded = base.reindex(lambda done, total: show(done, total, "Embedding"))
     if as_json:
         print_json({"embedder": base.settings.embedder, "embedded": embedded})
     else:
         say(f"Indexed under {base.settings.embedder}; {embedded} chunks were embedded again.")
-
-
-@contextmanager
-def _progress() -> Iterator[Callable[[int, int, str], None]]:
-    from rich import progress
-    from rich.console import Console
-
-    console = Console(stderr=True)
-    with progress.Progress(
-        progress.BarColumn(),
-        progress.MofNCompleteColumn(),
-        progress.TimeRemainingColumn(),
-        progress.TextColumn("{task.description}", markup=False),
-        console=console,
-        transient=True,
-        disable=not console.is_terminal,
-        speed_estimate_period=600,
-    ) as bar:
-        task = bar.add_task("")
-        yield lambda done, total, name: bar.update(
-            task, completed=done, total=total, description=name
-        )
