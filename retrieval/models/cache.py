@@ -15,6 +15,13 @@ from .card import CARD, Card, Form, Role
 
 EXPORT_VERSION = 1  # raise it with any change to what `export` writes
 
+_CHILD = {
+    "HF_HUB_DISABLE_TELEMETRY": "1",
+    "TRANSFORMERS_VERBOSITY": "error",
+    "PYTHONIOENCODING": "utf-8",
+    "OPENBLAS_NUM_THREADS": "1",  # its threads spin between the many small products
+}
+
 
 def location(root: Path, name: str, role: Role, form: Form) -> Path:
     identity = [EXPORT_VERSION, name, role]
@@ -53,7 +60,7 @@ def _export(name: str, role: Role, form: Form, folder: Path) -> None:
             [sys.executable, "-P", "-m", f"{__package__}.export", source, role, form, partial],
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,  # its progress bars go to our standard error
-            env={**os.environ, "HF_HUB_DISABLE_TELEMETRY": "1", "PYTHONIOENCODING": "utf-8"},
+            env={**os.environ, **_CHILD},
             encoding="utf-8",
             errors="replace",
             check=False,

@@ -10,13 +10,20 @@ import warnings
 from pathlib import Path
 from typing import Any, cast
 
+import numpy as np
 import torch
 
-from .card import CARD, NETWORK, TOKENIZER, Card, Form, Role
+from ..text import unify
+from .card import CARD, NETWORK, TOKENIZER, Card, Floats, Form, Input, Role
 from .cpu import features, load_tokenizer, openvino
 from .gpu import load
+from .quantise import Sample, observe, quantise
 
 MAX_TOKENS = 512
+HOLD_OUT = 7  # one sample in so many checks the result and takes no part in making it
+# Errors, as a share of the size of the outputs.
+TRACE_ERROR = 0.001
+INT8_ERROR = 0.15  # for vectors, a cosine of 0.99. A model that does worse stays in floating point
 
 # Models that were trained with prefixes and do not say so in their configuration.
 _PREFIXES = {
@@ -80,21 +87,79 @@ def _convert(model: Any, card: Card, folder: Path) -> Card:
     backend.no_truncation()
     backend.save(str(folder / TOKENIZER), pretty=False)
     tokenizer = load_tokenizer(folder)
-
-    text = "贷款期限不得超过五年。 The term is five years at most."
-    given = features(tokenizer, text if card.role == "embedder" else (text, text), card.max_tokens)
-    names = [name for name in given if name in model.tokenizer.model_input_names]
-    with torch.no_grad():
-        network = openvino().convert_model(
-            _Traced(model, card.role).eval(),
-            example_input=tuple(torch.from_numpy(given[name]) for name in names),
-            input=[([1, -1], openvino().Type.i64) for _ in names],
-        )
-    for port, name in zip(network.inputs, names, strict=True):
-        port.get_tensor().set_names({name})
-    openvino().save_model(network, folder / NETWORK, compress_to_fp16=False)
     digest = hashlib.sha256((folder / TOKENIZER).read_bytes()).hexdigest()
-    return card.model_copy(update={"vocabulary": digest})
+
+    wanted = {"input_ids", *model.tokenizer.model_input_names}
+    encoded = [features(tokenizer, item, card.max_tokens) for item in calibration(card)]
+    samples = [{name: ids for name, ids in given.items() if name in wanted} for given in encoded]
+    trials, rest = samples[::HOLD_OUT], [s for at, s in enumerate(samples) if at % HOLD_OUT]
+
+    traced = _Traced(model, card.role).eval()
+    with torch.no_grad():
+        expected = np.vstack([traced(*map(torch.from_numpy, trial.values())) for trial in trials])
+        if card.role != "embedder":
+            _finish_first_token_only(model)
+        network = _trace(traced, trials[0])
+    # A trace can fix a length or a branch, so it is tried on other inputs.
+    if _error(network, trials, expected) > TRACE_ERROR:
+        raise ValueError('it does not convert faithfully; set [inference] device = "torch-cpu"')
+    form = card.form
+    if form == "int8":
+        small = network.clone()
+        quantise(small, rest)
+        if _error(small, trials, expected) <= INT8_ERROR:
+            network = small
+        else:
+            form = "float"
+    openvino().save_model(network, folder / NETWORK, compress_to_fp16=False)
+    return card.model_copy(update={"vocabulary": digest, "form": form})
+
+
+def calibration(card: Card) -> list[Input]:
+    """Invented questions and clauses, in the form in which the model will meet them."""
+    lines = unify(Path(__file__).with_name("calibration.txt").read_text("utf-8")).splitlines()
+    queries, passages = zip(*(line.split("\t") for line in lines), strict=True)
+    if card.role == "embedder":
+        return [card.passage_prefix + text for text in passages] + [
+            card.query_prefix + text for text in queries
+        ]
+    return [*zip(queries, passages, strict=True), *zip(queries, passages[::-1], strict=True)]
+
+
+def _is_bert(model: Any) -> bool:
+    return model[0].auto_model.config.model_type in ("bert", "roberta", "xlm-roberta")
+
+
+def _finish_first_token_only(model: Any) -> None:
+    """These classifiers read only the first token, so the last layer can drop the others."""
+    if _is_bert(model):
+        last = model[0].auto_model.base_model.encoder.layer[-1]
+        last.attention.output.register_forward_pre_hook(
+            lambda _, states: tuple(state[:, 0].unsqueeze(1) for state in states)
+        )
+
+
+def _trace(module: Any, sample: Sample) -> Any:
+    network = openvino().convert_model(
+        module,
+        example_input=tuple(map(torch.from_numpy, sample.values())),
+        input=[([1, -1], openvino().Type.i64) for _ in sample],
+    )
+    for port, name in zip(network.inputs, sample, strict=True):
+        port.get_tensor().set_names({name})
+    if _is_bert(module.model):
+        # Nothing is padded, so these models' attention masks hide nothing.
+        for node in network.get_ordered_ops():
+            if node.get_type_name() == "ScaledDotProductAttention":
+                unmasked = openvino().opset13.scaled_dot_product_attention(*node.input_values()[:3])
+                node.output(0).replace(unmasked.output(0))
+    return network
+
+
+def _error(network: Any, samples: list[Sample], expected: Floats) -> float:
+    (found,) = observe(network, samples)
+    error = np.linalg.norm(found - expected) / np.linalg.norm(expected)
+    return float(np.nan_to_num(error, nan=1))
 
 
 def main() -> None:

@@ -20,7 +20,7 @@ class Inference(Section):
     table = "inference"
 
     device: Literal["auto", "cpu", "cuda", "mps", "torch-cpu"] = "auto"
-    int8: bool = False
+    int8: bool = True
     threads: PositiveInt | None = None
 
 

@@ -1,0 +1,111 @@
+"""Terms that the documents define for themselves: 以下简称…, 本办法所称…, "X" means…."""
+
+import re
+import threading
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from weakref import WeakKeyDictionary
+
+import rjieba
+
+from ..documents import Document
+from ..store.shelf import Shelf
+from ..text import HAN, unify
+from .glossary import Entry, Glossary
+
+MOST_SENSES = 2  # 单位 or 本法 is short for something else in every text, and so teaches nothing
+
+_CUE = re.compile(r"[简簡统統下][称稱]|所[称稱]|[(（][\"“]?(?:the [\"“])?[A-Z]{2}")
+_SHORT = re.compile(
+    rf"(?:《([^《》]{{2,60}})》|([{HAN}a-z、]{{2,40}}))\((?:以下|下文)?(?:均?[简统]称|下称|称)为?[:\s]?"
+    r"[\"“《]?([^()\"“”《》,]{2,16})[\"”》]?\)",
+    re.IGNORECASE,
+)
+_DEFINED = re.compile(
+    rf"所称的?[\"“]?([{HAN}]{{2,16}}?)[\"”]?,?(?:是指|系指|指|包括)([^。;\n]{{2,200}})"
+)
+_ACRONYM = re.compile(r"\([\"“]?(?:the [\"“])?([A-Z]{2,8})s?[\"”]?\)")
+_LINKS = re.compile(
+    "是|的|对|由|向|指|为|与|在|经|及其|以及|包括|根据|依照|按照|规范|设立|适用于|所称"
+)
+_MINOR = frozenset({"of", "and", "the", "for", "in", "to", "on"})
+
+_known: WeakKeyDictionary[object, dict[int, tuple[Entry, ...]]] = WeakKeyDictionary()
+_lock = threading.Lock()
+
+
+def learnt(shelf: Shelf, documents: Sequence[Document]) -> Glossary:
+    """From these documents alone, so that nothing out of scope or out of force shows through."""
+    with _lock:
+        known = _known.setdefault(shelf.store, {})
+        for document in documents:
+            if document.id not in known:
+                known[document.id] = tuple(definitions(shelf.store.catalog.text_of(document.id)))
+        return _merged(tuple(known[document.id] for document in documents))
+
+
+def definitions(text: str) -> Iterator[Entry]:
+    found: list[Entry] = []
+    for cue in _CUE.finditer(text):
+        before = unify(text[max(cue.start() - 100, 0) : cue.start()])
+        near = before + unify(text[cue.start() : cue.start() + 230])
+        if cue[0][0] == "所":
+            found += _defined(near[len(before) :])
+        elif acronym := _ACRONYM.match(near, len(before)):
+            found += _alike(_spelled_out(acronym[1], before), acronym[1])
+        else:
+            for short in _SHORT.finditer(near):
+                if short.start() < len(before) < short.end():
+                    found += _alike(short[1] or _last_name(short[2]), short[3])
+    yield from dict.fromkeys(found)
+
+
+def _alike(full: str, short: str) -> Iterator[Entry]:
+    if len(full) > len(short):
+        yield Entry(short.casefold(), (full,))
+        yield from (Entry(part.casefold(), (short,)) for part in _listed(full) if short not in part)
+
+
+def _defined(sentence: str) -> Iterator[Entry]:
+    """本办法所称押品，包括房产、存单和应收账款: a rule on 押品 answers a question on 存单."""
+    if found := _DEFINED.match(sentence):
+        term, members = found[1], _listed(found[2].rpartition("包括")[2].removesuffix("等"))
+        yield from (Entry(f"{term}+{asking}", (f"所称{term}",)) for asking in ("什么", "啥", "算"))
+        if all(len(member) <= 12 and not _LINKS.search(member) for member in members):
+            yield from (Entry(part.casefold(), (term,)) for part in members if term not in part)
+
+
+def _listed(text: str) -> list[str]:
+    return [part for part in re.split("、|,|或者|以及|(?<!共)和", text) if len(part) > 1]
+
+
+def _last_name(words: str) -> str:
+    """The name at the end of a run of text: what follows its last linking word."""
+    cut = rjieba.cut(words)
+    start = max((n + 1 for n, word in enumerate(cut) if _LINKS.fullmatch(word)), default=0)
+    return "".join(cut[start:])
+
+
+def _spelled_out(acronym: str, before: str) -> str:
+    """The words just before an acronym, if their initials spell it."""
+    words = re.findall("[A-Za-z]+", before)[-2 * len(acronym) :]
+    for first in reversed(range(len(words))):
+        tail = words[first:]
+        major = [word for word in tail if word.lower() not in _MINOR]
+        if acronym in ("".join(word[0] for word in some).upper() for some in (tail, major)):
+            return " ".join(tail)
+    return ""
+
+
+@lru_cache(maxsize=32)
+def _merged(documents: tuple[tuple[Entry, ...], ...]) -> Glossary:
+    senses: dict[str, dict[str, str]] = defaultdict(dict)
+    for entries in documents:
+        for entry in entries:
+            senses[entry.said].setdefault(entry.means[0].casefold(), entry.means[0])
+    return Glossary(
+        Entry(said, tuple(means.values()))
+        for said, means in senses.items()
+        if len(means) <= MOST_SENSES
+    )
