@@ -18,7 +18,7 @@ Row = dict[str, Any]
 def find(file: Path, query: dict[str, str]) -> Row | None:
     """The record that has any of the identifiers asked for."""
     index = _index(file)
-    searchable = {name for name in query if name in index}
+    searchable = [name for name in query if name in index]
     if index and not searchable:
         raise Fault("no_identifier", f"{file.name} is not searchable by {' or '.join(query)}.")
     rows = list(

@@ -11,7 +11,6 @@ from yiju.agent.audit.log import AuditLog
 from yiju.agent.gateway import gateway as module
 from yiju.agent.gateway.config import INVENTED, TIMEOUTS, Sources, use_invented
 from yiju.agent.gateway.gateway import Gateway
-from yiju.agent.gateway.materials import as_material
 from yiju.agent.gateway.records import Party
 from yiju.retrieval.errors import InvalidInput
 from yiju.retrieval.settings import Settings
@@ -83,13 +82,13 @@ def test_faults_are_coded_and_only_passing_ones_retried(connect, step, code, req
         each = {"timeout": 0.2} if code == "timeout" else {}
         lookup = connect("courts", service, each=each).courts(PARTY)
     assert (lookup.status, lookup.code, len(service.requests)) == ("unavailable", code, requests)
-    assert as_material(lookup) is None
+    assert lookup.record is None
 
 
 def test_a_passing_fault_is_outlasted_and_no_record_is_an_answer(connect):
     with Service(503, "drop", 500, 204) as service:
         lookup = connect("courts", service).courts(PARTY)
-    assert lookup.status == "empty" and as_material(lookup).cases == []
+    assert (lookup.status, lookup.code) == ("empty", None)
 
 
 def test_a_source_that_stays_down_is_rested_and_its_substitute_named(connect):
@@ -201,7 +200,7 @@ def test_a_file_gives_the_cases_of_the_person_and_the_company(tmp_path, encoding
         {"credit_code": "91x", "cases": [case | {"status": "执行完毕"}]},
     ]
     gateway = from_file(tmp_path, rows, encoding)
-    assert sorted(c.open for c in as_material(gateway.courts(PARTY)).cases) == [False, True]
+    assert {c.status for c in gateway.courts(PARTY).record.cases} == {"终结本次执行", "执行完毕"}
     assert gateway.courts(Party(id_number="1")).status == "empty"
     assert gateway.courts(Party(customer="K1")).code == "no_identifier"
 
@@ -233,8 +232,8 @@ def test_every_invented_record_fits_its_schema(tmp_path):
         party = Party(**row)
         gateway.consent(party, "form")
         assert gateway.account(party).status != "unavailable"
-        assert as_material(gateway.bureau(party, "r")).total_debt.value is not None
-        assert as_material(gateway.courts(party)).kind == "enforcement"
+        assert gateway.bureau(party, "r").status == "found"
+        assert gateway.courts(party).status != "unavailable"
         if party.credit_code:
-            assert as_material(gateway.registry(party)).active.value is not None
+            assert gateway.registry(party).status == "found"
             assert gateway.tax(party).status == "found"
