@@ -78,6 +78,22 @@ def lift_rules(grey: Grey, em: float) -> tuple[list[Rule], list[Rule]]:
     return across, down
 
 
+def overlooked(grey: Grey, quads: Quads, em: float) -> Quads:
+    """Ink the size of a digit or two, level with a line but in none: the detector skips a lone 1."""
+    ink = (grey < 160).astype(np.uint8)
+    for quad in quads:
+        cv2.fillConvexPoly(ink, quad.astype(np.int32), (0,))
+    middles = quads[:, :, 1].mean(axis=1)
+    reach = int(em / 4) | 1
+    found = []
+    for x, y, w, h in _boxes(np.asarray(cv2.dilate(ink, np.ones((1, 2 * reach + 1))), np.uint8)):
+        middle = y + h / 2
+        if 0.55 * em < h < 1.3 * em and w < 3 * em and np.abs(middles - middle).min() < em / 3:
+            top, bottom = middle - 0.7 * em, middle + 0.7 * em
+            found.append([[x, top], [x + w, top], [x + w, bottom], [x, bottom]])
+    return np.array(found[:200], np.float32).reshape(-1, 4, 2)
+
+
 def cut_out(grey: Grey, quad: Quads) -> Grey:
     width = max(round(float(np.linalg.norm(quad[1] - quad[0]))), 2)
     height = max(round(float(np.linalg.norm(quad[3] - quad[0]))), 2)

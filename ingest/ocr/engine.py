@@ -36,10 +36,10 @@ class Engine:
         library = paddleocr()
         try:
             self._detector = library.TextDetection(
-                **_options(detector), thresh=0.2, box_thresh=0.45, unclip_ratio=1.4
+                **model_options(detector), thresh=0.2, box_thresh=0.45, unclip_ratio=1.4
             )
             one_core = {"intra_op_num_threads": 1}
-            predictor = library.TextRecognition(**_options(recogniser), engine_config=one_core)
+            predictor = library.TextRecognition(**model_options(recogniser), engine_config=one_core)
         except Exception as error:  # PaddleX and ONNX Runtime share no base class
             reason = str(error).partition("\n")[0]
             raise Unavailable(
@@ -119,6 +119,6 @@ def paddleocr() -> Any:
 _engine = cache(Engine)
 
 
-def _options(folder: Path) -> dict[str, str]:
+def model_options(folder: Path) -> dict[str, str]:
     name = folder.name.removesuffix("_infer").removesuffix("_onnx")
     return {"model_name": name, "model_dir": str(folder), "engine": "onnxruntime", "device": "cpu"}

@@ -1,16 +1,21 @@
 """From a recognised line to runs, measured by its ink: the detector's boxes are too loose."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 import numpy as np
 
+from ..pages.layout.lines import is_label
 from ..pages.page import Rule, Run
 from .engine import Grey, Quads, Recognised
 
+_SUSPECT = 0.6  # the confidence left to a figure with a sign of misreading
 _PUNCTUATION = set("，。、；：！？（）《》“”‘’「」【】〔〕,.;:!?()")
 _NUMERALS = set("〇零一二两三四五六七八九十百千万亿壹贰叁肆伍陆柒捌玖拾佰仟%‰")
+# Misreadings that the recogniser is sure of: a point for a comma, a letter for a digit.
+_MISSPELT = re.compile(r"\d\.\d{3}[.,]\d{3}(?!\d)|\d,\d{3}\.\d{3}(?!\d)|\d[OoIl]+[\d%万元]")
 
 
 def runs_of(read: Recognised, line: Grey, quad: Quads, down: Sequence[Rule]) -> Iterator[Run]:
@@ -21,13 +26,15 @@ def runs_of(read: Recognised, line: Grey, quad: Quads, down: Sequence[Rule]) -> 
     if ink.mean() > 0.6:  # light type on a dark band
         ink = ~ink
     top, bottom = _ink_rows(ink.sum(axis=1))
-    em = max((bottom - top) / 0.92, 0.5 * height)
+    em = max((bottom - top) / 0.92, 0.6 * height)
     inked = np.flatnonzero(ink[top:bottom].any(axis=0))
     if not len(inked) or not "".join(read.characters).strip():
         return
     left, middle = float(quad[[0, 3], 0].mean()), float(quad[:, 1].mean())
     walls = [rule.at - left for rule in down if rule.start < middle < rule.end]
     characters = list(read.characters)
+    if characters in (["1"], ["/"]) and inked[-1] - inked[0] > 2.5 * (bottom - top):
+        characters = ["—"]  # the recogniser also reads sideways, so an empty cell's dash is a 1
     cuts = [(0, 0, int(inked[0]))]
     for gap in np.flatnonzero(np.diff(inked) > 0.2 * em).tolist():
         start, end = int(inked[gap]), int(inked[gap + 1])
@@ -37,18 +44,43 @@ def runs_of(read: Recognised, line: Grey, quad: Quads, down: Sequence[Rule]) -> 
         # A full-width comma fills a third of its place, and leaves a gap that means nothing.
         marks = sum(character in _PUNCTUATION for character in characters[index - 1 : index + 1])
         blank = (end - start) / em - 0.7 * marks
-        if blank > 0.85 or any(start < wall < end for wall in walls):
+        pair = "".join(characters[index - 1 : index + 1])
+        han = min(pair) >= "\u2e80"
+        if blank > (1.1 if han or pair.isdecimal() else 0.85) or any(
+            start < wall < end for wall in walls
+        ):
             cuts.append((index, start, end))
-        elif blank > 0.55 and not all(c.isdecimal() for c in characters[index - 1 : index + 1]):
+        elif (
+            blank > 0.3
+            and is_label("".join(characters[cuts[-1][0] : index]))
+            and not pair.isdecimal()
+            and "." not in pair
+        ):
             characters[index - 1] += " "
+        elif blank > 0.5 and pair.isascii() and pair.isalpha():
+            characters[index - 1] += " "
+    scores = list(read.confidences)
+    for index in _beside_unread_ink(read, line[top:bottom], em):
+        scores[index] = min(scores[index], _SUSPECT)
     cuts.append((len(characters), int(inked[-1]), 0))
     for (first, _, start), (last, end, _) in pairwise(cuts):
         text = " ".join("".join(characters[first:last]).split())
         if text:
             along = (start + end) / 2 / width
             y = float(quad[0, 1] + along * (quad[1, 1] - quad[0, 1])) + (top + bottom) / 2
-            sure = confidence(read.characters[first:last], read.confidences[first:last])
+            sure = confidence(read.characters[first:last], scores[first:last])
             yield Run(text, left + start, y - em / 2, left + end + 1, y + em / 2, em, False, sure)
+
+
+def _beside_unread_ink(read: Recognised, band: Grey, em: float) -> Iterator[int]:
+    """Digits next to a smudge. The recogniser skips one, and is then sure that 500 is 5."""
+    marked = band.min(axis=0) < int(band.max()) - 30
+    halves = [(0.28 if c < "\u2000" and c not in "%MWmw" else 0.5) * em for c in read.characters]
+    for index, pair in enumerate(pairwise(read.characters)):
+        start = read.places[index] + halves[index]
+        end = read.places[index + 1] - halves[index + 1]
+        if end - start > 0.5 * em and marked[int(start) : int(end) + 1].mean() > 0.8:
+            yield from (index + side for side in (0, 1) if pair[side].isdecimal())
 
 
 def _ink_rows(counts: np.ndarray) -> tuple[int, int]:
@@ -73,4 +105,6 @@ def confidence(characters: Sequence[str], confidences: Sequence[float]) -> float
         point = character in ".," and len(around) == 2 and around.isdecimal()
         if character.isdecimal() or character in _NUMERALS or point:
             lowest = min(lowest, confidences[index])
+    if _MISSPELT.search("".join(characters)):
+        lowest = min(lowest, _SUSPECT)
     return min(round(lowest, 3), 0.999)

@@ -42,8 +42,11 @@ def read_image(image: "Image", number: int, points: float, engine: Engine) -> Pa
     page.watermarks = [
         text for read in engine.recognise(marks) if (text := "".join(read.characters))
     ]
-    across, down = cleaning.lift_rules(grey, float(np.median(heights)) / 1.3)
-    for run in _read(grey, quads[~slanted], down, engine):
+    em = float(np.median(heights)) / 1.3
+    across, down = cleaning.lift_rules(grey, em)
+    lone = _read(grey, cleaning.overlooked(grey, quads, em), down, engine)
+    lone = [run for run in lone if run.text.isdecimal() and run.confidence > 0.9]
+    for run in _read(grey, quads[~slanted], down, engine) + lone:
         left, top, right, bottom = (
             (v - border) * scale for v in (run.left, run.top, run.right, run.bottom)
         )
@@ -98,17 +101,28 @@ def _upright(grey: Grey, engine: Engine) -> tuple[Grey, Quads, int]:
         grey, turn = np.ascontiguousarray(np.rot90(grey, -1)), 1
     if sideways or pixels > _GLANCE:
         quads = engine.detect(grey, int(np.clip(1.2 * pixels, _GLANCE, 2000)))
-    lengths, heights, _ = _measure(quads)
-    longest = [cleaning.cut_out(grey, quads[index]) for index in np.argsort(-lengths / heights)[:3]]
-    samples = [line[:, : 6 * len(line)] for line in longest]
-    sure = _mean(engine.recognise(samples))
-    if (
-        sure < 0.97
-        and _mean(engine.recognise([np.rot90(line, 2) for line in samples])) > sure + 0.03
-    ):
+    if len(quads) and _is_upside_down(grey, quads, engine, sideways):
         corner = np.array(grey.shape[::-1], np.float32)
         return np.ascontiguousarray(np.rot90(grey, 2)), np.roll(corner - quads, 2, axis=1), turn + 2
     return grey, quads, turn
+
+
+def _is_upside_down(grey: Grey, quads: Quads, engine: Engine, sideways: bool) -> bool:
+    """By how much is read each way. Confidence alone will not do: 800 reads as 008."""
+    lengths, heights, _ = _measure(quads)
+    order = np.argsort(-lengths / heights)
+    count = int(np.searchsorted(np.cumsum(np.minimum(lengths / heights, 6)[order]), 17)) + 1
+    lines = [cleaning.cut_out(grey, quads[index]) for index in order[:count]]
+    samples = [line[:, : 6 * len(line)] for line in lines]
+    reads = engine.recognise(samples)
+    han = sum(character >= "\u4e00" for read in reads for character in read.characters)
+    if han >= 12 and _mean(reads) > 0.95:
+        return False
+    as_it_is, turned = (
+        sum(score**4 for read in way for score in read.confidences)
+        for way in (reads, engine.recognise([np.rot90(line, 2) for line in samples]))
+    )
+    return turned > (1 if sideways else 1.15) * as_it_is
 
 
 def _read(grey: Grey, quads: Quads, down: list[Rule], engine: Engine) -> list[Run]:

@@ -43,11 +43,28 @@ class Drawing:
             x1, y1 = a * x1 + c * y1 + e, b * x1 + d * y1 + f
             width, height = abs(x1 - x0), abs(y1 - y0)
             if width <= THIN or height <= THIN:
+                if min(y0, y1) < 0.12 * self._page.height or max(y0, y1) > 0.88 * self._page.height:
+                    low, high = self._clip(drawn, frame)
+                    y0, y1 = max(min(y0, y1), low), min(max(y0, y1), high)
+                    if y0 > y1:
+                        continue
                 self._page.draw(x0, y0, x1, y1)
             elif kind == raw.FPDF_PAGEOBJ_IMAGE:
                 self.pictures += width * height / (self._page.width * self._page.height)
             elif kind == raw.FPDF_PAGEOBJ_PATH:
                 self._path(drawn, frame)
+
+    def _clip(self, drawn: int, frame: pdfium.Matrix) -> tuple[float, float]:
+        """Browsers draw a table on through the page's margin, and clip it at the text's edge."""
+        low, high = 0.0, self._page.height
+        clip = pdfium.object_clip(drawn)
+        for path in range(pdfium.clip_count(clip) if clip else 0):
+            ys = []
+            for index in range(min(pdfium.clip_length(clip, path), _MAX_SEGMENTS)):
+                pdfium.segment_point(pdfium.clip_segment(clip, path, index), *self._at[:2])
+                ys.append(frame[1] * self._numbers[0] + frame[3] * self._numbers[1] + frame[5])
+            low, high = max(low, min(ys, default=low)), min(high, max(ys, default=high))
+        return low, high
 
     def _frame_of(self, drawn: int, frame: pdfium.Matrix) -> pdfium.Matrix:
         pdfium.object_matrix(drawn, self._numbers)

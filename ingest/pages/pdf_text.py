@@ -2,6 +2,7 @@
 
 import ctypes
 import math
+import re
 from collections import Counter, deque
 from itertools import repeat
 
@@ -16,6 +17,7 @@ from .pieces import PALE, Piece, face
 
 _BLANK = np.zeros(0x10000, bool)
 _BLANK[[0x09, 0x0A, 0x0D, 0x20, 0xA0, 0x3000, 0xFEFF, *range(0x2000, 0x200C)]] = True
+_NAMELESS = re.compile(r"(?:^|\+)(?:F|TT\w*|T)\d+$")
 _ITALIC, _FORCE_BOLD = 1 << 6, 1 << 18  # among a font descriptor's flags
 
 
@@ -52,8 +54,11 @@ class TextLayer:
         left, top, right, bottom = self._boxes(inked, frame)
         height = bottom - top
         lower = np.minimum(height[1:], height[:-1])
+        gaps = (left[1:] - right[:-1]) / np.maximum(lower, 0.1)
+        unspaced = _unmarked_spaces(gaps, codes[inked], inked)
         cut = (
-            (left[1:] - right[:-1] > 0.4 * lower)
+            unspaced
+            | (gaps > 0.4)
             | (left[1:] < left[:-1] - 0.3 * lower)
             | (np.abs(top[1:] - top[:-1]) + np.abs(bottom[1:] - bottom[:-1]) > 0.2 * lower)
         )
@@ -62,16 +67,16 @@ class TextLayer:
             cut |= column[1:] != column[:-1]
         starts = np.concatenate(([0], np.flatnonzero(cut) + 1))
         ends = np.concatenate((starts[1:], [len(inked)])) - 1
-        columns = (inked[starts], inked[ends], left[starts], top[starts], right[ends], bottom[ends])
+        spaced = np.concatenate(([False], unspaced | (np.diff(inked) > 1)))[starts]
+        boxes = (left[starts], top[starts], right[ends], bottom[ends])
+        columns = (column.tolist() for column in (inked[starts], inked[ends], spaced, *boxes))
         pieces = []
-        previous = -1
-        for first, last, x0, y0, x1, y1 in zip(*(c.tolist() for c in columns), strict=True):
+        for first, last, after_space, x0, y0, x1, y1 in zip(*columns, strict=True):
             if x1 > 0 and y1 > 0 and x0 < page.width and y0 < page.height:
                 piece = Piece(_clean(text[first : last + 1]), x0, y0, x1, y1, y1 - y0)
-                piece.spaced = first > previous + 1
+                piece.spaced = after_space
                 self._style(piece, first, last, frame, blank_paper)
                 pieces.append(piece)
-            previous = last
         return pieces
 
     def _codes(self) -> NDArray[np.uint32]:
@@ -135,10 +140,12 @@ class TextLayer:
         if font not in self._faces:
             name, flags = ctypes.create_string_buffer(256), ctypes.c_int()
             raw.FPDFText_GetFontInfo(self._owner, index, name, len(name), flags)
-            bold, italic = face(name.value.decode("gb18030", "ignore"))
+            label = name.value.decode("gb18030", "ignore")
+            style = _embedded_style(font) if _NAMELESS.search(label) else 0
+            bold, italic = face(label)
             self._faces[font] = (
-                bold or bool(flags.value & _FORCE_BOLD),
-                italic or bool(flags.value & _ITALIC),
+                bold or bool(flags.value & _FORCE_BOLD or style & 1),
+                italic or bool(flags.value & _ITALIC or style & 2),
             )
         bold, italic = self._faces[font]
         return bold or mode == raw.FPDF_TEXTRENDERMODE_FILL_STROKE, italic
@@ -149,6 +156,29 @@ class TextLayer:
         if not drawn:
             return self._face_at(index - 1)
         return self._face(index, pdfium.object_font(drawn) or 0, pdfium.render_mode(drawn))
+
+
+def _unmarked_spaces(
+    gaps: NDArray[np.float32], codes: NDArray[np.uint32], indices: NDArray[np.intp]
+) -> NDArray[np.bool_]:
+    """PDFium misses a narrow word space. Unlike letter-spacing, it is wider than its neighbours."""
+    letter = (codes | 0x20) - ord("a") < 26
+    found: NDArray[np.bool_] = (gaps > 0.11) & letter[1:] & letter[:-1] & (np.diff(indices) == 1)
+    if found.any():
+        around = np.concatenate(([0], gaps, [0]))
+        found &= gaps > np.minimum(around[2:], around[:-2]).clip(0) + 0.1
+    return found
+
+
+def _embedded_style(font: int) -> int:
+    """TrueType's `macStyle`, for a printer driver that names its fonts F1, F2 and so on."""
+    handle, length = ctypes.cast(font, raw.FPDF_FONT), ctypes.c_size_t()
+    raw.FPDFFont_GetFontData(handle, None, 0, length)
+    buffer = (ctypes.c_uint8 * length.value)()
+    raw.FPDFFont_GetFontData(handle, buffer, length.value, length)
+    entry = bytes(buffer[:512]).find(b"head")
+    table = int.from_bytes(bytes(buffer[entry + 8 : entry + 12])) if entry > 0 else length.value
+    return int.from_bytes(bytes(buffer[table + 44 : table + 46]))
 
 
 def _clean(text: str) -> str:

@@ -5,6 +5,8 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import groupby, pairwise
+from operator import attrgetter
 
 from .page import Page, Rule, Run
 
@@ -73,7 +75,7 @@ def set_runs(page: Page, pieces: list[Piece]) -> list[Piece]:
     level = [piece for piece in pieces if piece.angle < 10]
     slanted = [piece for piece in pieces if 10 <= piece.angle <= 80 or 100 <= piece.angle <= 170]
     turned = [piece for piece in pieces if 80 < piece.angle < 100 or piece.angle > 170]
-    runs = _level_runs(level, page.down)
+    runs = _rejoined(_level_runs(level, page.down), page.down)
     page.watermarks += [run.text for run in _chained(slanted)]
     for run in _chained(turned):
         across, down = (run.left + run.right) / 2 / page.width, run.middle / page.height
@@ -123,6 +125,29 @@ def _level_runs(pieces: list[Piece], down: list[Rule]) -> list[Piece]:
     return runs
 
 
+def _rejoined(runs: list[Piece], down: list[Rule]) -> list[Piece]:
+    """Justifying a narrow line stretches all its spaces alike, until its words look like cells."""
+    whole: list[Piece] = []
+    for _, level in groupby(runs, key=attrgetter("bottom")):
+        line = list(level)
+        gaps = [after.left - before.right for before, after in pairwise(line)]
+        start = len(gaps)
+        while (
+            start
+            and abs(gaps[start - 1] - gaps[-1]) < 0.4
+            and not _ruled_between(line[start - 1], line[start], down)
+        ):
+            start -= 1
+        words = line[start:]
+        lower = sum("a" <= word.text[0] <= "z" for word in words)
+        if len(words) > 2 and 2 * lower >= len(words) and 0 < gaps[-1] < 6 * words[0].size:
+            for word in words[1:]:
+                _extend(words[0], word, gaps[-1])
+            del line[start + 1 :]
+        whole += line
+    return whole
+
+
 def _ruled_between(run: Run, piece: Run, down: list[Rule]) -> bool:
     first = bisect_left(down, (run.right - run.size / 4,))
     last = bisect_left(down, (piece.left + piece.size / 4,))
@@ -137,7 +162,9 @@ def _extend(run: Piece, piece: Piece, gap: float) -> None:
     else:
         if _is_raised(run, piece):
             run.text = run.text.translate(_RAISED)
-        if len(piece.text) > len(run.text):
+        # Small capitals and formulas are smaller than their line, and a drop capital larger.
+        larger = piece.size > run.size and len(piece.text) > 2
+        if larger or len(run.text) < min(len(piece.text), 3):
             run.size, run.top, run.bottom = piece.size, piece.top, piece.bottom
         if run.bold != piece.bold or run.italic != piece.italic:
             merge_faces(run, piece)

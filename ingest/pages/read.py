@@ -11,7 +11,7 @@ from ..limits import ZIP_ERRORS
 from .bookmarks import set_levels
 from .layout.flow import lay_out
 from .page import Page, Paged
-from .scanning import Scanner
+from .scanning import Scanner, is_thin
 from .warnings import describe, name_pages
 
 _PICTURE = re.compile(
@@ -92,7 +92,7 @@ def _read(name: str, data: bytes, settings: Settings, password: str | None, cach
     else:
         raise Unreadable(f"{name} is not a PDF, an OFD file or a picture.")
     # A cover or a figure may go unread, with a warning. Half a document is not the document.
-    unread = [page for page in paged.pages if page.unread and len(page.runs) < 5]
+    unread = [page for page in paged.pages if page.unread and is_thin(page)]
     if unread and 2 * len(unread) >= len(paged.pages):
         numbers = name_pages(page.number for page in unread)
         raise Unreadable(f"{name} needs OCR for {numbers}. {unread[0].unread}")

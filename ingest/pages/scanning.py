@@ -26,7 +26,7 @@ def is_thin(page: Page) -> bool:
     """Whether a text layer holds no more than a header, a stamp or a download site's name."""
     inner = [run for run in page.runs if 0.08 < run.middle / page.height < 0.92]
     text = "".join({run.text for run in inner})
-    lines = len({run.text: round(run.bottom) for run in inner}.values())
+    lines = len(set({run.text: round(run.bottom) for run in inner}.values()))
     sentences = len(re.findall(r"[。；]|[a-z]\.(?: |$)", text))
     return len(text) < 200 and lines <= 4 and sentences < 2
 
@@ -43,7 +43,7 @@ class Scanner:
         except Unavailable as error:
             layer.unread = str(error)
             return layer
-        if _length(page) < _length(layer):
+        if 2 * _length(page) < _length(layer):
             return layer  # a cover, or a photograph with a caption
         page.watermarks += layer.watermarks
         if overprinted:

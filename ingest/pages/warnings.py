@@ -22,11 +22,19 @@ def describe(pages: Sequence[Page], furniture: Sequence[Line]) -> Iterator[str]:
             notes[note].append(page.number)
     for note, numbers in notes.items():
         yield f"{name_pages(numbers).capitalize()}: {note}"
-    doubtful = [(p.number, r.text) for p in pages for r in p.runs if r.confidence < DOUBTFUL]
+    removed = {id(run) for line in furniture for run in line.runs}
+    doubtful = [
+        (p.number, r.text)
+        for p in pages
+        for r in p.runs
+        if r.confidence < DOUBTFUL and id(r) not in removed
+    ]
     if doubtful:  # figures first, since they are what a reader would rely on
         doubtful.sort(key=lambda found: not re.search(r"\d", found[1]))
         yield _listed("OCR is unsure of", doubtful)
-    if marks := [(page.number, text) for page in pages for text in page.watermarks]:
+    if marks := [
+        (page.number, text) for page in pages for text in page.watermarks if not text.isdecimal()
+    ]:
         yield _listed("Removed the watermark or stamp", marks)
     if running := [(a.page.number, a.text) for a in furniture if not is_page_number(a)]:
         yield _listed("Removed the running header or footer", running, alike=True)

@@ -69,7 +69,8 @@ def _touched(run: Run, columns: Sequence[Span]) -> list[int]:
 
 def _fits(line: Line, columns: list[Span]) -> bool:
     touched = [_touched(run, columns) for run in phrases(line)]
-    return all(len(found) == 1 for found in touched) and touched != [[0]]
+    aligned = all(len(found) == 1 for found in touched) and touched != [[0]]
+    return aligned and (_is_row(line) or not opens_item(line.text))
 
 
 def _extent(lines: list[Line], start: int, columns: list[Span]) -> int:
@@ -116,32 +117,51 @@ def _table(band: list[Line], columns: list[Span]) -> Table:
     width = columns[-1][1] - columns[0][0]
     rules = [rule.at for rule in page.across if rule.end - rule.start > 0.7 * width]
     zones = [bisect_left(rules, line.middle) for line in band]
-    gaps = [0.0, *(after.top - before.bottom for before, after in pairwise(band))]
-    ruled = len(set(zones)) > 3
-    starts = [0]
-    for index, cells in list(enumerate(placed))[1:]:
-        figures = sum(is_figure(cell.text) for cell in cells.values())
-        tight = gaps[index] < min(0.6 * max(gaps) - 1, 0.7 * band[index].size)
-        wraps = ruled or tight
-        if zones[index] != zones[index - 1] and not ruled:
-            starts.append(index)
-        elif 0 in cells and len(cells) > 1:
-            whole = figures and 2 * len(cells) > max(map(len, placed))
-            if whole or not wraps or zones[index] != zones[starts[-1]]:
-                starts.append(index)
-        elif (figures > 1 and not tight) or (0 in cells and not wraps):
-            starts.append(index)
+    gaps = [0.0, *(after.middle - before.middle for before, after in pairwise(band))]
+    starts = _row_starts(placed, zones, gaps)
     rows = [[Cell() for _ in columns] for _ in starts]
     for index, cells in enumerate(placed):
         row = bisect_left(starts, index + 1) - 1
         # Cells centred on their row begin above the line that holds its figures.
         if starts[row] != index and row + 1 < len(starts):
             below = starts[row + 1]
-            nearer = index + 1 == below and gaps[below] < gaps[index] - 1
+            nearer = index + 1 == below and gaps[below] < 0.8 * gaps[index]
             row += nearer if zones[starts[row]] == zones[below] else zones[index] == zones[below]
         for column, line in cells.items():
             rows[row][column].lines.append(line)
     return Table(page, rows, columns, band[0].top, band[-1].bottom, ruled=False)
+
+
+def _row_starts(placed: list[dict[int, Line]], zones: list[int], gaps: list[float]) -> list[int]:
+    """The lines that open a row. The others are wrapped cells: closer, or within the same rules."""
+    ruled = len(set(zones)) > 3
+    usual = sorted(gaps)[len(gaps) * 3 // 4]
+    starts: list[int] = []
+    taken: set[int] = set()
+    for index, cells in enumerate(placed):
+        figures = {c for c, cell in cells.items() if is_figure(cell.text) and ":" not in cell.text}
+        first = next(iter(cells.values()))
+        wraps = ruled or gaps[index] < min(0.8 * usual, 1.7 * first.size)
+        parted = bool(starts) and zones[index] != zones[starts[-1]]
+        if (
+            not starts
+            or figures & taken  # one figure never stands under another in a cell
+            or (parted and (not ruled or (0 in cells and len(cells) > 1)))
+            or (0 in cells and not wraps and not _wraps_first_cell(placed, index))
+            or (len(starts) == 1 and len(figures) > 1)
+        ):
+            starts.append(index)
+            taken = set()
+        taken |= figures
+    return starts
+
+
+def _wraps_first_cell(placed: list[dict[int, Line]], index: int) -> bool:
+    above = placed[index - 1].get(0)
+    if above is None or len(placed[index]) > 1 and len(placed[index - 1]) > 1:
+        return False
+    left, right = above.margins
+    return right - left > 6 * above.size and right - above.right < above.size
 
 
 def _place(line: Line, columns: list[Span]) -> dict[int, Line]:

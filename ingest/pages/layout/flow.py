@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 from ...blocks import Block
 from ..page import Page, Run
@@ -151,7 +152,8 @@ def _unwrapped(item: Item) -> Iterator[Item]:
             text.lines[0] = opening
             cells = [text, *cells[:at]]  # notes in the margin follow their clause
         for cell in cells:
-            if cell is not cells[0] or row is not item.rows[0]:
+            # The first cell may hold the rest of a paragraph from the page before.
+            if cell is not cells[0] or row is not item.rows[0] or row[0].lines:
                 yield None
             yield from cell.lines
 
@@ -161,18 +163,18 @@ def _blocks(
 ) -> Iterator[Block]:
     """A page's footnotes follow the paragraph that runs off it."""
     step = leading(item for item in items if isinstance(item, Line))
+
+    def written(items: Iterable[Item]) -> Iterator[list[Block]]:
+        for part in _paragraphs(items, step, body):
+            yield list(writer.table(part)) if isinstance(part, Table) else [writer.paragraph(part)]
+
     due = [number for number in sorted(notes, reverse=True) if notes[number]]
-    for part in [*_paragraphs(items, step, body), None]:
-        first = part.rows[0] if isinstance(part, Table) else None
-        page = filled(first)[0].lines[0].page if first else part[0].page if part else None  # type: ignore[index]
-        while due and (page is None or due[-1] < page.number):
-            for note in _paragraphs(notes[due.pop()], step, body):
-                assert isinstance(note, list)
-                yield writer.paragraph(note)
-        if isinstance(part, Table):
-            yield from writer.table(part)
-        elif part:
-            yield writer.paragraph(part)
+    for blocks in written(items):
+        while due and blocks and due[-1] < blocks[0].regions[0].page:
+            yield from chain.from_iterable(written(notes[due.pop()]))
+        yield from blocks
+    for number in reversed(due):
+        yield from chain.from_iterable(written(notes[number]))
 
 
 def _paragraphs(items: Iterable[Item], step: float, body: float) -> Iterator[list[Line] | Table]:

@@ -18,6 +18,7 @@ _PAGE_NUMBER = re.compile(
     r"(?:[/／,，]?(?:/|of|共)\d{1,4}[页頁]?)?[-—–一－·~)）\]]*|共\d+[页頁][,，]?第\d+[页頁]",
     re.IGNORECASE,
 )
+_LOOSE = re.compile(r"[\s—–一－-]")  # what OCR spells differently from page to page
 Key = tuple[bool, str, int | None]
 
 
@@ -34,7 +35,12 @@ def find_furniture(pages: Sequence[Page], lines: Sequence[Sequence[Line]]) -> li
             for key in _keys(line, top):
                 seen[key].append(line)
     least = 2 if len(pages) <= 5 else 3
-    recurring = {id(line) for group in seen.values() for line in _in_one_place(group, least)}
+    recurring = {
+        id(line)
+        for (_, text, _), group in seen.items()
+        # By its number alone, a footnote on each of three pages would pass for a footer.
+        for line in _in_one_place(group, max(3, len(pages) // 3) if text == "#" else least)
+    }
     found = []
     for top, on_page, margin in edges:
         count = 0
@@ -62,13 +68,13 @@ def _margin(page: Page, inwards: Sequence[Line], top: bool) -> Iterator[Line]:
 
 def _keys(line: Line, top: bool) -> Iterator[Key]:
     # Facing pages mirror each other, so the order of a line's parts does not count.
-    parts = [part.text.replace(" ", "") for part in phrases(line) or [line]]
+    parts = [_LOOSE.sub("", part.text) for part in phrases(line) or [line]]
     text = "|".join(sorted(parts, key=lambda part: _NUMBER.sub("", part)))
     yield top, text, None
     label = parse_label(line.text)
     if label and label.tier in (Tier.ARTICLE, Tier.ANNEX, Tier.DIVISION) and len(parts) == 1:
         return  # 附件1 and 附件2 may well open successive pages
-    for number in list(_NUMBER.finditer(text))[:8]:
+    for number in list(_NUMBER.finditer(text))[:16]:
         offset = int(number[0]) - line.page.number
         yield top, f"{text[: number.start()]}#{text[number.end() :]}", offset
         if number[0] in (parts[0], parts[-1]) and len(parts) <= 3:

@@ -31,9 +31,10 @@ def find_grids(page: Page) -> tuple[list[Table], list[Run]]:
             column = bisect_left(xs, (run.left + run.right) / 2) - 1
             within = 0 <= row < len(places) and 0 <= column < len(xs) - 1
             (inside[places[row][column]] if within else outside).append(run)
-        if len(inside) < (1 if len(across) > 1 else 2):
+        if not inside:
             continue
         runs = outside
+        _part_unruled_cells(places, inside, xs)
         margins: dict[Cell, tuple[float, float]] = {}
         for cells in places:
             for cell, (left, right) in zip(cells, pairwise(xs), strict=True):
@@ -93,6 +94,35 @@ def _cells(
                 cells.append(Cell())
         rows.append(cells)
     return rows
+
+
+def _part_unruled_cells(
+    places: list[list[Cell]], inside: dict[Cell, list[Run]], xs: list[float]
+) -> None:
+    """A row may lack its upright lines and still keep to the columns, as headers often do."""
+    for index, row in enumerate(places):
+        beside = {
+            cell
+            for other in places[max(index - 1, 0) : index + 2]
+            if other is not row
+            for cell in other
+        }
+        for cell in {a for a, b in pairwise(row) if a is b} - beside:
+            held = inside.get(cell, [])
+            spans = {
+                (bisect_left(xs, run.left + 1), bisect_left(xs, run.right - 1)) for run in held
+            }
+            if (
+                len(spans) < 2
+                or any(a != b for a, b in spans)
+                or all(len(r.text) < 2 for r in held)
+            ):
+                continue
+            del inside[cell]
+            row[:] = [Cell() if place is cell else place for place in row]
+            for run in held:
+                column = min(max(bisect_left(xs, run.left + 1), 1), len(row)) - 1
+                inside[row[column]].append(run)
 
 
 def _by_edge(rules: list[Rule], edges: list[float]) -> dict[int, list[Rule]]:

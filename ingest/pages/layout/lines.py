@@ -11,7 +11,8 @@ from ..page import Page, Run
 from ..pieces import merge_faces
 
 _LONE_HAN = re.compile(f"[{HAN}]")
-_BULLET = re.compile("[\ue000-\uf8ff\ufffd•·▪●○◆◇■□※➢►√–—*o-]")
+_BULLET = re.compile("[\ue000-\uf8ff\ufffd•·▪●○◆◇■□※➢►√–—*o-]|[ivx]{1,5}\\.")
+_CURRENCY = re.compile("[$¥￥€£(（]|HK\\$|US\\$|RMB")
 
 
 @dataclass(slots=True, kw_only=True)
@@ -50,7 +51,8 @@ def line_of(runs: list[Run], page: Page) -> Line:
         return line
     for run in runs[1:]:
         merge_faces(line, run)
-        line.text += " " * (run.left - line.right > 0.15 * run.size) + run.text
+        han = _LONE_HAN.match(line.text[-1]) and _LONE_HAN.match(run.text)
+        line.text += " " * (run.left - line.right > (0.4 if han else 0.15) * run.size) + run.text
         line.right = max(line.right, run.right)
         line.confidence = min(line.confidence, run.confidence)
     longest = max(runs, key=lambda run: len(run.text))
@@ -66,7 +68,7 @@ def phrases(line: Line) -> list[Run]:
         last = groups[-1][-1] if groups else None
         gap = (run.left - last.right) / line.size if last else 0
         spaced = last and gap < 2.6 and all(_LONE_HAN.fullmatch(r.text) for r in (last, run))
-        if last and (gap < 0.5 or spaced):
+        if last and (gap < 0.5 or spaced or (gap < 4 and _CURRENCY.fullmatch(last.text))):
             groups[-1].append(run)
         else:
             groups.append([run])

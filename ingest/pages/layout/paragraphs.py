@@ -10,7 +10,7 @@ from .lines import Line, is_label, opens_item
 
 _CLOSED = re.compile(r"(?:[。；：！？.;:!?][”’\"')）】⁰¹²³⁴⁵⁶⁷⁸⁹]*|[;,] (?:and|or)|】)$")
 _FIRST_WORD = re.compile(f"[^ {HAN}]*")
-_LEADER = re.compile(r"[.·…_] ?[.·…_] ?[.·…_] ?\(?\w{1,4}\)?$")
+_LEADER = re.compile(r"(?:[.·…‥_] ?){3}\(?\w{1,4}\)?$")
 
 
 def leading(lines: Iterable[Line]) -> float:
@@ -30,6 +30,8 @@ def is_centred(line: Line) -> bool:
     left, right = line.left - line.margins[0], line.margins[1] - line.right
     if left < 2.5 * line.size and not (left > line.size / 2 and line.size > 15):
         return False
+    if line.text.endswith(("。", "；", ";")):
+        return False
     on_page = abs(line.left + line.right - line.page.width) < 1.5 * line.size
     return on_page or abs(left - right) < 1.5 * line.size
 
@@ -39,9 +41,10 @@ def runs_on(paragraph: Sequence[Line], line: Line, step: float, body: float) -> 
     last = paragraph[-1]
     em = last.size
     below = line.page is last.page and line.bottom > last.bottom
-    if abs(line.size - em) > (0.3 if line.page.scanned else 0.12) * em or line.hanging:
+    rough = line.page.scanned or line.text[0].islower()
+    if abs(line.size - em) > (0.3 if rough else 0.12) * em or line.hanging:
         return False
-    if line.page.number > last.page.number + 1 or _LEADER.search(last.text[-14:]):
+    if line.page.number > last.page.number + 1 or _is_contents_entry(last):
         return False
     if below and line.bottom - last.bottom > max(1.3 * step, 1.6) * em:
         return False
@@ -54,15 +57,23 @@ def runs_on(paragraph: Sequence[Line], line: Line, step: float, body: float) -> 
         return not is_label(last.text)
     if em > 1.15 * body and below and not item and is_centred(last) and is_centred(line):
         return not closed  # a title on two lines
-    if not _is_full(last, line, loosely=not closed and not item):
+    if not _is_full(last, line, loosely=not closed and not item and em < 1.15 * body):
         return False
     shift = (_indent(line) - _indent(last)) / em
+    if _indent(last) > 3.5 * em and (last.right - last.left < 14 * em or is_centred(last)):
+        return -2.5 < shift < 0.5 and _is_full(last, line) and not closed  # a title or a signature
     if len(paragraph) > 1:
         return abs(shift) < 0.9 or (not closed and not item and shift < 1.5)
     if shift > 0.9:  # the lines after the first hang under its text
         return opens_item(last.text) or last.hanging or (not closed and not is_centred(line))
     # Where paragraphs open with an indent, a second indented line opens another.
     return not (closed and shift > -0.9 and 1.4 < _indent(line) / em < 2.6)
+
+
+def _is_contents_entry(line: Line) -> bool:
+    end = line.runs[-1]
+    apart = len(line.runs) > 1 and end.left - line.runs[-2].right > 2 * line.size
+    return (apart and end.text.isdecimal()) or bool(_LEADER.search(line.text[-14:]))
 
 
 def _indent(line: Line) -> float:

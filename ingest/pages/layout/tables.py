@@ -7,6 +7,7 @@ from ...structure.labels import Tier, parse_label
 from ..page import Page
 from .lines import Line, is_label
 
+_CLAUSES = (Tier.DECIMAL, Tier.ARTICLE, Tier.DIVISION)
 _FIGURE = re.compile(
     r"[-+(（<>≤≥$¥￥ ]*\d[\d,.:/%‰()）\-—~～ ]*(?:[万亿]?元|万|个月|[年月天日倍])?"
 )
@@ -87,8 +88,11 @@ def is_prose(table: Table) -> bool:
     if len(rows) < 2 or not paired:
         return True
     wrapped = sum(len(cells[-1].lines) for cells in paired) >= 2 * len(paired)
-    clauses = sum(clause_number(cells) is not None for cells in paired)
-    if clauses >= 0.6 * len(paired) and (wrapped or clauses == len(paired)):
+    clauses = [cell.text for cells in paired if (cell := clause_number(cells))]
+    listed = any(text.endswith(".") for text in clauses)  # 1. 2. 3. may count a table's rows
+    if len(clauses) >= 0.6 * len(paired) and (
+        wrapped or (len(clauses) == len(paired) and not listed)
+    ):
         return True
     (left, _), (start, right) = table.columns[0], table.columns[-1]
     beside_headings = len(table.columns) == 2 and right - start > 0.6 * (right - left)
@@ -99,7 +103,7 @@ def clause_number(cells: list[Cell]) -> Cell | None:
     """The cell before a row's text, if it holds only the number of a clause."""
     for cell in cells[-3:-1]:
         label = parse_label(cell.text)
-        numbered = label and label.tier in (Tier.DECIMAL, Tier.ARTICLE, Tier.DIVISION)
+        numbered = label and (label.kind == "1." or label.tier in _CLAUSES)
         last = cell is cells[-2] or len(cells[-2].text) == 1  # or a rulebook's R or G between
         if numbered and last and is_label(cell.text) and not is_figure(cells[-1].text):
             return cell

@@ -1,7 +1,7 @@
 """Paragraphs and tables written out as blocks, each line with its place on the page."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from ....retrieval.outline import Region
@@ -9,9 +9,10 @@ from ...blocks import Block, Row
 from ..page import Page
 from .lines import Line
 from .paragraphs import is_centred
-from .tables import Cell, Table, filled, header_rows, is_figure
+from .tables import Cell, Table, filled, header_rows
 
 _WORD = re.compile(r"[A-Za-z]+(?:-[A-Za-z]+)?")
+_FIGURE_IN_CHINESE = re.compile(r"[\u2e80-\uffef][\d.,%]+$")
 _BROKEN = re.compile(r"([A-Za-z]+)-$")
 
 
@@ -59,14 +60,13 @@ class Writer:
         )
 
     def _join(
-        self, lines: Iterable[Line], offset: int, in_cell: bool = False
+        self, lines: Sequence[Line], offset: int, in_cell: bool = False
     ) -> tuple[str, list[Region]]:
-        lines = list(lines)
         parts, regions = [], []
-        for line, following in zip(lines, [*lines[1:], None], strict=False):
+        for index, line in enumerate(lines, 1):
             text, space = line.text, ""
-            if following is not None:
-                text, space = self._seam(text, following.text, in_cell)
+            if index < len(lines) and not (in_cell and _is_broken_number(line, lines[index])):
+                text, space = self._seam(text, lines[index].text)
             page = line.page
             end = offset + len(text)
             regions.append(Region(offset, end, page.number, page.box(line), line.confidence))
@@ -74,16 +74,15 @@ class Writer:
             offset = end + len(space)
         return "".join(parts), regions
 
-    def _seam(self, text: str, following: str, in_cell: bool) -> tuple[str, str]:
+    def _seam(self, text: str, following: str) -> tuple[str, str]:
         """A line's text, and what stands between it and the next."""
         end, start = text[-1], following[0]
         if end >= "\u2e80" or start >= "\u2e80" or end in "/—–":
             return text, ""
         if end != "-":
-            # A narrow cell breaks a long number anywhere, but a date and its time are two.
-            number = in_cell and is_figure(text) and re.fullmatch(r"[\d,.]+", following)
-            whole = number and not re.search(r"\.\d\d$|^\d{4}[-/]\d\d[-/]\d\d$", text)
-            return text, "" if whole else " "
+            # Chinese text is set solid, and may be broken inside a figure or before its unit.
+            solid = _FIGURE_IN_CHINESE.search(text[-16:]) and not start.isalpha()
+            return text, "" if solid else " "
         broken, rest = _BROKEN.search(text[-30:]), _WORD.match(following)
         if broken and rest and start.islower():
             stem, ending = broken[1].lower(), rest[0]
@@ -100,3 +99,12 @@ class Writer:
             inner = (word for run in page.runs for word in run.text.lower().split()[1:])
             words.update(inner)
         return {word.strip(".,;:()") for word in words}
+
+
+def _is_broken_number(line: Line, following: Line) -> bool:
+    """A narrow cell breaks a long number anywhere. Two short ones, one above the other, stay two."""
+    left, right = line.margins
+    whole = line.text + following.text
+    number = r"[-+]?(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?|\d{4}[-/]\d\d[-/]\d\d"
+    full = right - left - (line.right - line.left) < line.size
+    return full and len(line.text) >= 6 and bool(re.fullmatch(number, whole))
