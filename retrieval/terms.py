@@ -12,6 +12,7 @@ from .outline import Heading
 from .text import HAN, fold, unify
 
 TERMS_VERSION = 1  # raise it with any change to `terms` or `search_text`: indexes then rebuild
+K1, B = 1.2, 0.75  # BM25: how soon repeats stop counting, and how much length counts
 
 # Marks a pair of characters or of English words, so that pairs and words are counted apart.
 PAIR = "~"
@@ -72,6 +73,8 @@ def search_text(title: str, path: Sequence[Heading], context: str, text: str) ->
 
 
 def embedding_text(title: str, path: Sequence[Heading], context: str, text: str) -> str:
-    """What the embedder reads. It stops early, so the headings are kept short."""
-    nearest = next((heading.title for heading in reversed(path) if heading.title), "")
-    return unify(" ".join(filter(None, [short_title(title)[:30], nearest[:40], context, text])))
+    """What the embedder reads. Titles blur a short vector, so only the clause's own is given."""
+    own = path[-1] if path else Heading("")
+    body = text.removeprefix(own.label).strip().removeprefix(own.title).strip()
+    words = " ".join(filter(None, [own.title[:80], context, body]))
+    return unify(words or title or text)
