@@ -104,6 +104,8 @@ class Transaction:
     memo: str = ""
     status: str = ""
     paid_with: str = ""  # a wallet's 支付方式
+    fee: Decimal | None = None  # where it has a column of its own
+    ledger: str = ""  # the sub-account, where a file holds several
     sheet: str | None = None
     page: int | None = None
     box: Box | None = None
@@ -155,16 +157,19 @@ class Cashflow(Frozen):
     monthly_income: Decimal
     qualifying_total: Decimal
     months: list[str]  # YYYY-MM, empty ones too
+    months_covered: int  # the divisor: 15 January to 14 July is six
     by_month: dict[str, Decimal]
     excluded: list[Excluded]
     excluded_by_reason: dict[Reason, Decimal]
+    unexplained: Decimal  # of the qualifying total, with no word of pay, rent or sales
     repayments: list[Repayment]
     monthly_repayments: Decimal  # of the ongoing ones
     duplicates: list[Entry] = []  # seen in another statement, and counted there
+    left_out: list[str] = []  # files in another currency
 
 
 class Statement(Document):
-    """Checks: balance_chain, totals, holder, interest_dates; the last three where they apply."""
+    """Checks: balance_chain, holder, and where they apply totals, interest_dates and period."""
 
     kind: Literal["statement"] = "statement"
     wallet: bool
