@@ -79,7 +79,7 @@ def lift_rules(grey: Grey, em: float) -> tuple[list[Rule], list[Rule]]:
 
 
 def overlooked(grey: Grey, quads: Quads, em: float) -> Quads:
-    """Ink the size of a digit or two, level with a line but in none: the detector skips a lone 1."""
+    """Ink as small as a digit, level with a line but in none: the detector skips a lone 1."""
     ink = (grey < 160).astype(np.uint8)
     for quad in quads:
         cv2.fillConvexPoly(ink, quad.astype(np.int32), (0,))

@@ -21,13 +21,13 @@ _failed: dict[Path, float] = {}
 def locate(settings: Settings) -> tuple[Path, Path]:
     """The detector's and the recogniser's folders. Only the default place is ever downloaded to."""
     folder = _folder(settings)
-    if not _found(folder) and settings.ocr_models is None:
-        # Without a network, a folder of scans must not wait for the hub once a page.
-        if time.monotonic() - _failed.get(folder, -_RETRY_SECONDS) >= _RETRY_SECONDS:
-            try:
-                pull(settings)
-            except Unavailable:
-                _failed[folder] = time.monotonic()
+    # Without a network, a folder of scans must not wait for the hub once a page.
+    due = time.monotonic() - _failed.get(folder, -_RETRY_SECONDS) >= _RETRY_SECONDS
+    if settings.ocr_models is None and due:
+        try:
+            pull(settings)
+        except Unavailable:
+            _failed[folder] = time.monotonic()
     if found := _found(folder):
         return found
     where = f"in {folder}" if settings.ocr_models else "at hand"

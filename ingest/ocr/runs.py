@@ -46,18 +46,13 @@ def runs_of(read: Recognised, line: Grey, quad: Quads, down: Sequence[Rule]) -> 
         blank = (end - start) / em - 0.7 * marks
         pair = "".join(characters[index - 1 : index + 1])
         han = min(pair) >= "\u2e80"
+        labelled = blank > 0.3 and not pair.isdecimal() and "." not in pair
+        labelled = labelled and is_label("".join(characters[cuts[-1][0] : index]))
         if blank > (1.1 if han or pair.isdecimal() else 0.85) or any(
-            start < wall < end for wall in walls
+            start < x < end for x in walls
         ):
             cuts.append((index, start, end))
-        elif (
-            blank > 0.3
-            and is_label("".join(characters[cuts[-1][0] : index]))
-            and not pair.isdecimal()
-            and "." not in pair
-        ):
-            characters[index - 1] += " "
-        elif blank > 0.5 and pair.isascii() and pair.isalpha():
+        elif labelled or (blank > 0.5 and pair.isascii() and pair.isalpha()):
             characters[index - 1] += " "
     scores = list(read.confidences)
     for index in _beside_unread_ink(read, line[top:bottom], em):

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..pages.page import Page, Rule, Run, joined
-from ..pages.pieces import body_size
+from ..pages.pieces import even_sizes
 from . import cleaning
 from .engine import Engine, Grey, Quads, Recognised
 from .runs import confidence, runs_of
@@ -57,11 +57,7 @@ def read_image(image: "Image", number: int, points: float, engine: Engine) -> Pa
         joined([Rule(*((v - border) * scale for v in rule)) for rule in rules], slack=3)
         for rules in (across, down)
     )
-    # Ink measures a size roughly, and layout would take each difference for a heading.
-    body = round(body_size(page.runs) * 2) / 2
-    for run in page.runs:
-        low = run.text.isascii() or len(run.text) < 3  # no character of the full height
-        run.size = body if (0.55 if low else 0.86) < run.size / body < 1.16 else round(run.size, 1)
+    even_sizes(page.runs)
     return page
 
 

@@ -13,7 +13,8 @@ from . import ofd_objects
 from .garbled import mark_garbled
 from .ofd_objects import POINTS, numbers
 from .page import Bookmark, Page, Paged, joined
-from .pieces import Piece, set_runs
+from .pieces import Piece
+from .runs import set_runs
 from .scanning import Scanner, check_length, is_thin
 
 _NESTING = 8  # of composite objects

@@ -14,7 +14,8 @@ from .garbled import mark_garbled
 from .page import Bookmark, Page, Paged
 from .pdf_drawing import Drawing
 from .pdf_text import TextLayer
-from .pieces import Piece, set_runs
+from .pieces import Piece, even_sizes
+from .runs import set_runs
 from .scanning import PIXELS, Scanner, check_length, is_thin
 
 if TYPE_CHECKING:
@@ -111,6 +112,8 @@ def _read_page(document: pypdfium2.PdfDocument, index: int, scanner: Scanner) ->
     if garbled:
         scanner.mend(page, garbled, render)
     if searchable:
+        page.scanned = True
+        even_sizes(page.runs)
         page.notes.append("The text is the scanner's own OCR, which gives no confidence")
     elif 0.2 < drawing.pictures < 0.8:
         page.notes.append("A large picture beside the text was not read")

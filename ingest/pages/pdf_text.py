@@ -55,9 +55,11 @@ class TextLayer:
         height = bottom - top
         lower = np.minimum(height[1:], height[:-1])
         gaps = (left[1:] - right[:-1]) / np.maximum(lower, 0.1)
-        unspaced = _unmarked_spaces(gaps, codes[inked], inked)
+        skipped, han = np.diff(inked) > 1, codes[inked] >= 0x2E80
+        unspaced = _unmarked_spaces(gaps * ~skipped, codes[inked])
         cut = (
             unspaced
+            | (skipped & han[1:] & han[:-1])
             | (gaps > 0.4)
             | (left[1:] < left[:-1] - 0.3 * lower)
             | (np.abs(top[1:] - top[:-1]) + np.abs(bottom[1:] - bottom[:-1]) > 0.2 * lower)
@@ -67,7 +69,7 @@ class TextLayer:
             cut |= column[1:] != column[:-1]
         starts = np.concatenate(([0], np.flatnonzero(cut) + 1))
         ends = np.concatenate((starts[1:], [len(inked)])) - 1
-        spaced = np.concatenate(([False], unspaced | (np.diff(inked) > 1)))[starts]
+        spaced = np.concatenate(([False], unspaced | skipped))[starts]
         boxes = (left[starts], top[starts], right[ends], bottom[ends])
         columns = (column.tolist() for column in (inked[starts], inked[ends], spaced, *boxes))
         pieces = []
@@ -158,12 +160,10 @@ class TextLayer:
         return self._face(index, pdfium.object_font(drawn) or 0, pdfium.render_mode(drawn))
 
 
-def _unmarked_spaces(
-    gaps: NDArray[np.float32], codes: NDArray[np.uint32], indices: NDArray[np.intp]
-) -> NDArray[np.bool_]:
+def _unmarked_spaces(gaps: NDArray[np.float32], codes: NDArray[np.uint32]) -> NDArray[np.bool_]:
     """PDFium misses a narrow word space. Unlike letter-spacing, it is wider than its neighbours."""
     letter = (codes | 0x20) - ord("a") < 26
-    found: NDArray[np.bool_] = (gaps > 0.11) & letter[1:] & letter[:-1] & (np.diff(indices) == 1)
+    found: NDArray[np.bool_] = (gaps > 0.11) & letter[1:] & letter[:-1]
     if found.any():
         around = np.concatenate(([0], gaps, [0]))
         found &= gaps > np.minimum(around[2:], around[:-2]).clip(0) + 0.1

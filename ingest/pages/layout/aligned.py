@@ -158,7 +158,7 @@ def _row_starts(placed: list[dict[int, Line]], zones: list[int], gaps: list[floa
 
 def _wraps_first_cell(placed: list[dict[int, Line]], index: int) -> bool:
     above = placed[index - 1].get(0)
-    if above is None or len(placed[index]) > 1 and len(placed[index - 1]) > 1:
+    if above is None or (len(placed[index]) > 1 and len(placed[index - 1]) > 1):
         return False
     left, right = above.margins
     return right - left > 6 * above.size and right - above.right < above.size

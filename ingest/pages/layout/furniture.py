@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from difflib import SequenceMatcher
 from itertools import pairwise
 from statistics import median
 
@@ -41,6 +42,7 @@ def find_furniture(pages: Sequence[Page], lines: Sequence[Sequence[Line]]) -> li
         # By its number alone, a footnote on each of three pages would pass for a footer.
         for line in _in_one_place(group, max(3, len(pages) // 3) if text == "#" else least)
     }
+    recurring |= set(map(id, _in_the_same_band([margin for _, _, margin in edges], recurring)))
     found = []
     for top, on_page, margin in edges:
         count = 0
@@ -95,6 +97,22 @@ def _in_one_place(group: list[Line], least: int) -> Iterator[Line]:
         alike = [line for line in cluster if line.size < 1.3 * size]  # not the title itself
         if len({line.page.number for line in alike}) >= least:
             yield from alike
+
+
+def _in_the_same_band(margins: list[list[Line]], recurring: set[int]) -> Iterator[Line]:
+    """Where most pages have a header, so do the rest: a short chapter's, or one OCR misspelt."""
+    for side in (margins[0::2], margins[1::2]):
+        known = [m[0] for m in side if m and id(m[0]) in recurring and not is_page_number(m[0])]
+        if len(known) < max(2, len(side) / 3):
+            continue
+        usual = sorted(known, key=_depth)[len(known) // 2]
+        for line in (margin[0] for margin in side if margin and id(margin[0]) not in recurring):
+            if line.page.scanned:
+                alike = SequenceMatcher(None, line.text[:80], usual.text[:80]).ratio() > 0.75
+            else:
+                alike = abs(_depth(line) - _depth(usual)) < 1 and line.size == usual.size
+            if alike and line.page.number > 1 and _depth(line) < 0.1 * line.page.height:
+                yield line
 
 
 def _depth(line: Line) -> float:

@@ -18,12 +18,20 @@ def find_grids(page: Page) -> tuple[list[Table], list[Run]]:
     tables, runs = [], page.runs
     if len(page.across) < 2 or not page.down or max(len(page.across), len(page.down)) > _MAX_RULES:
         return [], runs
-    for across, down in _connected(page.across, page.down):
+    # The shortest first, so that a table inside a frame keeps its text.
+    for across, down in sorted(
+        _connected(page.across, page.down), key=lambda g: g[0][-1].at - g[0][0].at
+    ):
         # The outer lines may be left out, or fall on the next page.
         xs, ys = _edges(down, across), _edges(across, down)
         if len(xs) < 3 or len(ys) < 2:
             continue
         places = _cells(xs, ys, across, down)
+        for index, (top, bottom) in enumerate(pairwise(ys)):
+            if bottom - top > 0.4 * page.height and len(set(places[index])) == 1:
+                # A frame round the page's text, under a boxed header.
+                places, ys = places[:index], ys[: index + 1]
+                break
         inside: dict[Cell, list[Run]] = defaultdict(list)
         outside = []
         for run in runs:

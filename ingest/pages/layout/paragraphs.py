@@ -96,8 +96,9 @@ def _is_new_item(paragraph: Sequence[Line], line: Line) -> bool:
         return True
     if line.lead or (line.bold and not paragraph[-1].bold):
         return True
+    if opening and opening.tier is Tier.DIVISION and len(paragraph) == 1:
+        return label.tier in (Tier.DIVISION, Tier.ARTICLE)
     aligned = abs(_indent(line) - _indent(paragraph[0])) < 0.6 * line.size
     if opening and aligned and (len(paragraph) == 1 or opening.kind == label.kind):
-        following = not label.number or label.number[-1] in (1, (opening.number or (0,))[-1] + 1)
-        return following
+        return not label.number or label.number[-1] in (1, (opening.number or (0,))[-1] + 1)
     return False

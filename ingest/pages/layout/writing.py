@@ -102,7 +102,7 @@ class Writer:
 
 
 def _is_broken_number(line: Line, following: Line) -> bool:
-    """A narrow cell breaks a long number anywhere. Two short ones, one above the other, stay two."""
+    """A narrow cell breaks a long number anywhere. Two short ones stay two."""
     left, right = line.margins
     whole = line.text + following.text
     number = r"[-+]?(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?|\d{4}[-/]\d\d[-/]\d\d"

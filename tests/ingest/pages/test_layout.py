@@ -195,3 +195,54 @@ def test_any_layout_keeps_all_text_and_places_it(drawings):
                 written.get(c, region.page) == region.page
                 for c in block.text[region.start : region.end]
             )
+
+
+def test_text_inside_a_frame_with_a_boxed_header_is_not_a_table(read):
+    def page(number):
+        def draw(canvas):
+            canvas.grid([60, 300, 535], [800, 778])
+            canvas.rect(60, 60, 475, 718)
+            canvas.drawString(66, 785, "云岫银行信贷手册")
+            canvas.drawString(306, 785, f"第{number}页 共3页")
+            lines(f"{number} 总则", f"{number}.1 限额为{number}0万元。")(canvas)
+
+        return draw
+
+    reading = read(drawn(page(1), page(2), page(3)))
+    assert texts(reading) == [
+        t for n in (1, 2, 3) for t in (f"{n} 总则", f"{n}.1 限额为{n}0万元。")
+    ]
+
+
+def test_a_short_chapters_running_header_goes_with_the_others(read):
+    def page(title, clause):
+        return lambda canvas: (canvas.drawString(72, 800, title), lines(clause, "以上。")(canvas))
+
+    clauses = [f"第{number}条 限额为{number}万元。" for number in range(1, 7)]
+    reading = read(drawn(*map(page, ["第一章 总则"] * 5 + ["第二章 附则"], clauses)))
+    assert texts(reading)[::2] == clauses
+
+
+def test_vertical_text_is_read_from_the_right(read):
+    columns = ["第一條本契約之解釋應探求當事人真意。", "第二條借款期間為五年。"]
+
+    def draw(canvas):
+        for index, column in enumerate(columns):
+            lines(*column, x=500 - 22 * index, step=11.5)(canvas)
+
+    reading = read(drawn(draw))
+    assert texts(reading) == columns
+    left, top, right, bottom = reading.blocks[0].regions[0].box
+    assert (left * 595, right * 595, top * 842) == pytest.approx(
+        (500, 511, 93), abs=2
+    ) and bottom > 0.3
+
+
+def test_text_on_a_wide_character_grid_is_no_table(read):
+    printed = ["第一章总则", "第一条贷款期限不得超过五年。", "第二条单户限额为五百万元整。"]
+
+    def draw(canvas):
+        for index, text in enumerate(printed):
+            canvas.drawString(72, 700 - 20 * index, text, charSpace=11)
+
+    assert [text.replace(" ", "") for text in texts(read(drawn(draw)))] == printed

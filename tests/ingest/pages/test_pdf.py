@@ -101,9 +101,9 @@ def test_a_box_holds_the_ink_of_the_page_as_displayed(read, rotation, angle):
 
 def test_bookmarks_give_levels_to_the_blocks_they_name(read):
     def mark(writer):
-        top = writer.add_outline_item("Scope", 0)
-        writer.add_outline_item("Small firms", 1, parent=top)
-        writer.add_outline_item("Page 2", 1)
+        top = writer.add_outline_item(title="Scope", page_number=0)
+        writer.add_outline_item(title="Small firms", page_number=1, parent=top)
+        writer.add_outline_item(title="Page 2", page_number=1)
 
     data = pdf(["Scope", "It covers loans.", PAGE_BREAK, "1.1 Small firms", "They need a plan."])
     assert [block.level for block in read(edited(data, mark)).blocks] == [1, None, 2, None]
