@@ -1,0 +1,1 @@
+"""Who may do what: keys, roles and scopes, for every interface that takes a key."""
