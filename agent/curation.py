@@ -9,11 +9,13 @@ from ..ingest.pipeline import IngestReport, ingest
 from ..ingest.sidecar import overrides_from
 from ..ingest.sources import Source
 from ..retrieval.documents import Collection, Document
-from ..retrieval.errors import Forbidden
+from ..retrieval.errors import Forbidden, InvalidInput
 from ..retrieval.library import Library
 from ..retrieval.scope import Actor
 from ..retrieval.store.entries import Overrides
 from .audit.log import AuditLog, Event
+from .rules.grounds import stale_rules
+from .upkeep.expiry import expire_caches
 
 
 class Curator:
@@ -34,6 +36,9 @@ class Curator:
         report = ingest(shelf, sources, overrides_from(overrides), progress)
         changed = [filed for filed in report.files if filed.outcome != "unchanged"]
         self._audit.append([self._event(filed.outcome, filed.document) for filed in changed])
+        expire_caches(self._library.settings)
+        if changed and shelf.collection.binds:
+            return report.model_copy(update={"stale_rules": self._stale_rules()})
         return report
 
     def correct(self, collection: Collection | str, key: int, overrides: Overrides) -> Document:
@@ -73,6 +78,12 @@ class Curator:
         embedder = self._library.settings.embedder
         self._audit.record("index.rebuilt", actor=self._actor.name, embedder=embedder)
         return done
+
+    def _stale_rules(self) -> list[str]:
+        try:
+            return [f"{found.id}: {found.reason}" for found in stale_rules(self._library)]
+        except InvalidInput as error:  # the documents are filed, whatever is wrong with the rules
+            return [str(error)]
 
     def _event(self, kind: str, document: Document, **data: Any) -> Event:
         return Event(

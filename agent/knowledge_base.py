@@ -118,10 +118,11 @@ class KnowledgeBase:
         """Judge a text by the caller's own passages. This certifies nothing about policy."""
         return self._verifier.check(text, passages)
 
-    def ask(self, question: str, *, as_of: date | None = None) -> Answer:
+    def ask(self, question: str, *, as_of: date | None = None, filters: Filters = ()) -> Answer:
+        """A short answer with its citations, or what is missing."""
         from .answers.ask import ask
 
-        return ask(self.library, question, as_of=as_of)
+        return ask(self.library, question, as_of=as_of, filters=_conditions(filters))
 
     def documents(self, collection: Collection | str | None = None) -> list[Document]:
         return self.library.documents(collection)

@@ -38,6 +38,9 @@ def scratch_base(
         "qdrant_url": None,
     }
     base = KnowledgeBase(Library(settings.model_copy(update=apart)))
+    settings.home.mkdir(mode=0o700, parents=True, exist_ok=True)
+    base.settings.home.mkdir(mode=0o700, parents=True, exist_ok=True)
+    base.settings.home.touch()  # in use, so that it does not expire
     if base.library.stale_embedders():
         base.reindex(lambda done, total: progress(done, total, "Embedding"))
     if is_beir(folder):

@@ -41,6 +41,7 @@ def file_document(
         else:  # a copy elsewhere may say more of the document, but its silence undoes nothing
             filing = filing.under(filing.sidecar, asked)
         if filing.overrides == known.filing.overrides:
+            shelf.store.keep_original(data)  # mends one that was lost
             return "unchanged", known.document
         return "updated", _store(shelf, name, data, _read(shelf, name, data), filing, known)
 

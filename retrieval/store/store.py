@@ -38,6 +38,17 @@ class Store:
     def original(self, sha256: str) -> Path:
         return self.settings.home / "originals" / self.collection / sha256[:2] / sha256
 
+    def keep_original(self, data: bytes) -> None:
+        file = self.original(hashlib.sha256(data).hexdigest())
+        if not (file.is_file() and file.read_bytes() == data):
+            write_whole(file, data)
+
+    def strays(self) -> list[Path]:
+        """Originals that a crash left behind, between writing the file and its document."""
+        files = list((self.settings.home / "originals" / self.collection).glob("*/*"))
+        known = {entry.document.sha256 for entry in self.catalog.snapshot().entries.values()}
+        return [file for file in files if file.name not in known]
+
     def add(
         self,
         identity: Identity,
@@ -81,8 +92,7 @@ class Store:
             kept = change.entries[filing.corrects] if filing.corrects else entry
             update = {"document": document, "retired": kept.retired, "waived": kept.waived}
             # Inside the transaction, so that a deletion of the same bytes cannot come between.
-            if not self.original(document.sha256).exists():
-                write_whole(self.original(document.sha256), data)
+            self.keep_original(data)
             change.use(embedder)
             change.put_vectors(vectors, embedder)
             change.insert(entry.model_copy(update=update), outline, keys)
@@ -144,6 +154,8 @@ class Store:
             with self.catalog.change() as change:
                 if not self.catalog.unembedded(embedder):  # else documents arrived meanwhile
                     change.use(embedder)
+                    for file in self.strays():
+                        file.unlink()
                     break
         self.index.rebuild()
         return done

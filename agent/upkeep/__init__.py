@@ -1,0 +1,1 @@
+"""Keeping a home in order: checks, backups, moving onto servers, and expiry."""
