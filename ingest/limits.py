@@ -12,6 +12,7 @@ XML_BYTES = 200 * 2**20  # the markup inside one Word or Excel file
 TEXT_BYTES = 50 * 2**20  # a text, Markdown or HTML file
 MEMBERS = 50_000
 ARCHIVE_DEPTH = 3
+HTML_DEPTH = 500  # open elements, a table counting ten
 CELLS = 10_000_000
 
 # What `zipfile` raises on a damaged archive.

@@ -54,4 +54,4 @@ def _read_flowing(name: str, data: bytes, kind: Kind) -> Reading:
 
     text = text_of(name, data)
     marked_up = kind is Kind.MARKDOWN or re.search(r"(?m)^#{1,4} \S", text)
-    return read_markdown(text) if marked_up else read_text(text)
+    return read_markdown(name, text) if marked_up else read_text(text)

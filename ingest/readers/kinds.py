@@ -1,5 +1,6 @@
 """What kind of file this is. The content decides; the name only tells kinds of text apart."""
 
+import io
 import re
 from enum import Enum, auto
 from pathlib import PurePath
@@ -24,30 +25,12 @@ class Kind(Enum):
 
 
 _OLE = b"\xd0\xcf\x11\xe0"
-_TEXT_SUFFIXES = {
-    ".csv": Kind.CSV,
-    ".tsv": Kind.CSV,
-    ".xls": Kind.CSV,
-    ".md": Kind.MARKDOWN,
-    ".markdown": Kind.MARKDOWN,
-    ".txt": Kind.TEXT,
-    ".text": Kind.TEXT,
-    "": Kind.TEXT,
-    ".doc": Kind.TEXT,
-}
-_BINARY_SUFFIXES = {
-    ".pdf",
-    ".ofd",
-    ".docx",
-    ".xlsx",
-    ".wps",
-    ".et",
-    ".png",
-    ".jpg",
-    ".jpeg",
-    ".tif",
-    ".tiff",
-}
+_TEXT_SUFFIXES = (
+    dict.fromkeys((".csv", ".tsv", ".xls"), Kind.CSV)
+    | dict.fromkeys((".md", ".markdown"), Kind.MARKDOWN)
+    | dict.fromkeys((".txt", ".text", ".doc", ""), Kind.TEXT)
+)
+_BINARY_SUFFIX = re.compile(r"\.(?:pdf|ofd|docx|xlsx|wps|et|png|jpe?g|tiff?)")
 _MARKUP = re.compile(rb"(?i)<(?:!doctype html|html|head|body|meta|table|div|p|h1)[\s>]")
 _REMEDIES = {
     ".rar": "Unpack it, or pack it as ZIP.",
@@ -72,7 +55,7 @@ def kind_of(name: str, data: bytes) -> Kind:
         kind = _paged_or_text(data, suffix)
     if kind:
         return kind
-    if suffix in _BINARY_SUFFIXES:
+    if _BINARY_SUFFIX.fullmatch(suffix):
         raise Unreadable(
             f"{name} is not a valid {suffix} file: it is damaged, or encrypted by security "
             "software. Export it again."
@@ -103,8 +86,6 @@ def _packaged(name: str, data: bytes) -> Kind | None:
 
 
 def _compound(name: str, data: bytes) -> Kind | None:
-    import io
-
     import olefile
 
     try:

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from ..blocks import Block, Reading
 from ..structure.labels import parse_label
-from .tables import row_block
+from .tables import text_row
 from .text import Wrapping, clean_lines
 
 _HEADING = re.compile(r"(#{1,6})(?:\s+|(?=[^\x00-\x7f]))(.*)")
@@ -15,7 +15,7 @@ _RULE = re.compile(r"[-=*_ ]{3,}")
 _DIVIDER = re.compile(r"[-:| ]+")
 _LINK = re.compile(r"(!?)\[([^\[\]]*)\]\((?:[^()\s]*[/#.][^()\s]*)?(?: \"[^\"]*\")?\)")
 _PAIRED = re.compile(
-    r"\*\*(?=[^\s*\d])([^*]+)\*\*|(?<!\d)\*\*(\d[^*]*)\*\*|`([^`]+)`|(?<![\w_])__([^_\s][^_]*)__(?!_)"
+    r"\*\*(?=[^\s*\d、，。；）])([^*]+)\*\*|(?<![\d*])\*\*(\d[^*]*)\*\*|`([^`]+)`|(?<![\w_])__([^_\s][^_]*)__(?!_)"
 )
 _STRUCK = re.compile(r"~~[^~]+~~|<(del|s)>[^<]*</\1>")
 _TAG = re.compile(r"</?(?:a|b|i|u|p|em|strong|span|font|center|div|sup|sub|br|img)(?: [^<>]*)?/?>")
@@ -23,14 +23,14 @@ _ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])")
 _ENTITY = re.compile(r"&#?\w{1,8};")
 
 
-def read_markdown(text: str) -> Reading:
+def read_markdown(name: str, text: str) -> Reading:
     lines = clean_lines(_without_comments(text))
     reading = Reading([], _front_title(lines))
     wrapping = Wrapping(lines)
     at = 0
     pending: list[str] = []
     while at < len(lines):
-        blocks, after = _construct(lines, at)
+        blocks, after = _construct(name, lines, at)
         if blocks is None:
             pending.append(re.sub(r"^(?: {0,3}> )+|^>$", "", lines[at]))
         else:
@@ -61,7 +61,7 @@ def _front_title(lines: list[str]) -> str:
     return next(titles, "")
 
 
-def _construct(lines: list[str], at: int) -> tuple[list[Block] | None, int]:
+def _construct(name: str, lines: list[str], at: int) -> tuple[list[Block] | None, int]:
     """The heading, table or fenced text that starts at a line, and where it ends."""
     line = lines[at].strip()
     below = lines[at + 1].strip() if at + 1 < len(lines) else ""
@@ -83,7 +83,7 @@ def _construct(lines: list[str], at: int) -> tuple[list[Block] | None, int]:
         from .html import fragment_blocks
 
         end = at + 1 if "</table>" in line else until("</table>") + 1
-        blocks = fragment_blocks("\n".join(lines[at:end]))
+        blocks = fragment_blocks(name, "\n".join(lines[at:end]))
         return [replace(b, row=b.row and replace(b.row, table=at)) for b in blocks], end
     if _RULE.fullmatch(line) and line.strip("_"):
         return [], at + 1
@@ -96,8 +96,7 @@ def _construct(lines: list[str], at: int) -> tuple[list[Block] | None, int]:
 def _table(table: int, lines: list[str]) -> Iterator[Block]:
     for position, line in enumerate(lines):
         cells = re.split(r"(?<!\\)\|", line.strip().removeprefix("|").removesuffix("|"))
-        texts = map(_inline, cells)
-        if block := row_block(table, ([Block(t)] if t else [] for t in texts), position == 0):
+        if block := text_row(table, map(_inline, cells), position == 0):
             yield block
 
 

@@ -59,7 +59,7 @@ def to_docx(name: str, data: bytes) -> bytes:
             return source.with_suffix(".docx").read_bytes()
         except FileNotFoundError:
             raise Unreadable(
-                f"LibreOffice cannot open {name}: it is damaged or has a password. Save it as .docx."
+                f"LibreOffice cannot open {name}: it is damaged or encrypted. Save it as .docx."
             ) from None
 
 

@@ -63,6 +63,8 @@ def _xls(data: bytes) -> Iterator[tuple[str, Place, Look]]:
 
 def as_shown(stored: str, number_format: str) -> str:
     """Apply percent signs, decimal places and units. Any other format leaves the number alone."""
+    if number_format == "General":
+        return stored
     pattern = _DIRECTIVE.sub("", number_format.split(";")[0])
     pattern = re.sub(r"\[\$([^\]-]*)[^\]]*\]", r'"\1"', pattern)
     digits = [found for found in _DIGITS.finditer(pattern) if found[1]]
@@ -70,15 +72,11 @@ def as_shown(stored: str, number_format: str) -> str:
         return stored
     before, shape, after = pattern[: digits[0].start()], digits[0][1], pattern[digits[0].end() :]
     number = Decimal(stored) * (100 if "%" in re.sub(_LITERAL, "", before + after) else 1)
-    if shape != "General":
-        places = len(shape.partition(".")[2])
-        # A rule's figure is never rounded; only the long tail of a formula's result is.
-        exact = max(-int(number.normalize().as_tuple().exponent), 0)
-        places = max(places, exact) if exact <= 4 else places
-        number = (
-            number.quantize(Decimal(1).scaleb(-min(places, 4)), ROUND_HALF_UP)
-            if len(stored) < 20
-            else number
-        )
-    body = format(number, ",f" if "," in shape else "f")
+    whole, _, fraction = shape.partition(".")
+    if shape != "General" and len(stored) < 20 and len(fraction) < 9:
+        # A figure that someone typed is never rounded; only the long tail of a result is.
+        exact = -int(number.normalize().as_tuple().exponent)
+        places = max(len(fraction), exact) if exact <= 6 else len(fraction)
+        number = number.quantize(Decimal(1).scaleb(-places), ROUND_HALF_UP)
+    body = format(number, ",f" if "," in shape else "f").zfill(whole.count("0"))
     return re.sub(r'["\\]', "", before + body + after).strip()

@@ -4,7 +4,7 @@ import re
 
 from ..blocks import Block, Reading
 from ..structure.labels import Tier, parse_label
-from .tables import row_block
+from .tables import text_row
 
 _CLOSED = tuple("。；：！？.;:!?")
 _CONTROLS = re.compile(r"[\x00-\x08\x0e-\x1f\u200b\ufeff]")
@@ -18,9 +18,7 @@ def read_text(text: str) -> Reading:
         cells = paragraph.split("\t")
         if len(cells) > 2 and all(cells[:3]):  # pasted from a spreadsheet
             table = last.table if blocks and (last := blocks[-1].row) else len(blocks)
-            blocks += filter(
-                None, [row_block(table, ([Block(c.strip())] if c else [] for c in cells))]
-            )
+            blocks += filter(None, [text_row(table, map(str.strip, cells))])
         else:
             blocks.append(Block(paragraph))
     return Reading(blocks)
@@ -39,7 +37,11 @@ class Wrapping:
         edge = widths[len(widths) * 19 // 20] if widths else 0
         full = [line for line in filled if _width(line) >= 0.85 * edge]
         cut = sum(not line.endswith((*_CLOSED, "|")) and "\t" not in line for line in full)
-        self._edge = edge if 40 <= edge <= 130 and cut >= max(3, 0.6 * len(full)) else None
+        self._edge = (
+            edge
+            if 40 <= edge <= 130 and cut >= max(3, 0.6 * len(full), 0.2 * len(filled))
+            else None
+        )
 
     def join(self, lines: list[str]) -> list[str]:
         """The paragraphs that these lines make."""
@@ -61,19 +63,16 @@ class Wrapping:
         text = line.strip()
         label = parse_label(text)
         if text[0].islower() and not label and previous[-1].isascii():
-            return not previous.endswith(_CLOSED)
+            return len(previous) >= 40 and not previous.endswith(_CLOSED)
         if self._edge is None:
             return False
         word = len(text.split()[0]) if text[0].isascii() else 0
         if _width(previous) + word < 0.88 * self._edge or line.startswith("\u3000"):
             return False
-        if label:
-            return (
-                label.tier is not Tier.ITEM
-                and not previous.endswith(_CLOSED)
-                and text[label.end : label.end + 1].strip() != ""
-                and label.kind not in ("一、", "（一）")
-            )
+        if label and (label.tier is Tier.ITEM or label.kind in ("一、", "（一）")):
+            return False
+        if label:  # a cross-reference has no space after it
+            return bool(text[label.end : label.end + 1].strip()) and not previous.endswith(_CLOSED)
         return previous.isascii() or not previous.endswith(_CLOSED)
 
 

@@ -57,7 +57,7 @@ class _Document:
             for note in part
         }
         self._tables = count()
-        self._pictures = 0
+        self._pictures = self._paragraphs = 0
         self._title = ""
 
     def read(self) -> Reading:
@@ -142,7 +142,8 @@ class _Document:
         runs = [run for element in elements for run in self._runs(element, form.face, after)]
         text = "".join(piece for piece, _ in runs).strip()
         if text or label.strip("• "):
-            if form.name == "title" and not self._title:
+            self._paragraphs += 1
+            if form.name == "title" and not self._title and self._paragraphs <= 10:
                 self._title = " ".join(text.split())
             yield from _lines(label, text, runs, form)
         yield from after

@@ -1,12 +1,13 @@
 """Find the lines that list headings found elsewhere: contents pages and lists of annexes."""
 
 import re
+from itertools import zip_longest
 
 from .labels import Tier
 from .lines import Line
 
 _TITLE = re.compile(r"(?i)目[录錄次]|(?:tableof)?contents?|arrangementof(?:sections|clauses)")
-_LEADER = re.compile(r"(?:[.·．•_-] ?){4}|[…⋯]{2}|… ?\d")
+_LEADER = re.compile(r"(?:[.·．•_-] ?){4}|[…⋯‥]{2}|… ?\d")
 _PAGE_NUMBER = re.compile(r"(?:[(（]? ?\d{1,4} ?[)）]?|\b[ivxIVX]{1,5}|[Ⅰ-Ⅻ])$")
 _NOISE = re.compile(r"[\W_]+")
 
@@ -108,37 +109,31 @@ def _is_untitled_contents(run: list[Line], lines: list[Line], repeats: list[int]
 
 
 def _bar_annex_lists(lines: list[Line]) -> None:
-    """ "附件：1.… 2.…" at the foot of a notice names annexes, and is not one."""
+    """At the foot of a notice, 附件：1.… 2.… names annexes and is not one."""
     annexes = [line for line in lines if line.label and line.label.tier is Tier.ANNEX]
-    for line, following in zip(annexes, [*annexes[1:], None], strict=False):
-        label = line.label
-        if not label or line.block.level:
+    if len(annexes) == 1 and annexes[0].index == 0:  # the whole file is that annex
+        _bar(annexes)
+    for line, following in zip_longest(annexes, annexes[1:]):
+        if not (label := line.label) or line.block.level:
             continue
         below = lines[line.index + 1 : following.index if following else len(lines)]
         announces = not label.number and line.text[label.end :].lstrip().startswith(("：", ":"))
-        items = _listed_items(line, below) if announces else []
-        content = sum(len(other.text) for other in below[len(items) :])
-        repeated = (
-            following and following.label and following.label.number <= max(label.number, (1,))
-        )
-        if (announces and (len(items) > 1 or (items and line.rest))) or (line.rest and (
-            not below
-            or (content < 120 and (announces or repeated) and not any(b.block.row for b in below))
-        )):
+        items = _listed_items(below, 2 if line.rest else 1) if announces else []
+        after = below[len(items) :]  # of a listing: a signature and a date at most
+        bare = sum(len(x.text) for x in after) < 120 and not any(x.block.row for x in after)
+        again = following and following.label.number <= max(label.number, (1,))
+        if line.rest:
+            signed = not any(x.label or x.text.endswith("。") for x in after)
+            listing = items or not below or (bare and signed and (announces or again))
+        else:
+            listing = items and (again or (bare and not any("。" in x.text for x in items + after)))
+        if listing:
             _bar([line, *items])
 
 
-def _listed_items(line: Line, below: list[Line]) -> list[Line]:
-    items = []
-    for other in below:
-        if not (
-            other.label
-            and other.label.tier is Tier.LIST
-            and len(other.text) < 80
-            and "。" not in other.text[:-1]
-        ):
-            break
-        if other.label.number != (len(items) + (2 if line.rest else 1),):
-            break
-        items.append(other)
-    return items
+def _listed_items(below: list[Line], first: int) -> list[Line]:
+    for count, line in enumerate(below):
+        counts_on = line.label and line.label.number == (first + count,)
+        if not counts_on or len(line.text) > 80 or "。" in line.text[:-1]:
+            return below[:count]
+    return below

@@ -27,6 +27,13 @@ class Label:
     text: str
     end: int  # where the rest of the line begins
 
+    @property
+    def counted(self) -> tuple[int, ...]:
+        """Clause 2.0 is clause 2."""
+        return (
+            self.number[:-1] if self.tier is Tier.DECIMAL and not self.number[-1] else self.number
+        )
+
 
 LETTERED = 1000  # A.1 counts as (1001, 1), after all numbered clauses
 
@@ -42,13 +49,16 @@ _ARTICLES = {"条", "article", "clause", "rule", "regulation", "§"}
 _ALIASES = {"art": "article", "sec": "section"}
 
 _UNIT = re.compile(
-    rf"[【\[]?第 *({_HAN_NUMBER}|\d{{1,4}}(?:\.\d{{1,3}})*)(?: ?- ?(\d))? *"
+    rf"[【\[]?第 *({_HAN_NUMBER}|[IVX]{{1,4}}|[Ⅰ-Ⅻ]|\d{{1,4}}(?:\.\d{{1,3}})*)(?: ?- ?(\d))? *"
     rf"(分 ?[编編]|部 ?分|[卷编編篇章节節条條])(?: ?之 ?([{_HAN}]{{1,3}}|\d\d?))?[】\]]?"
 )
 _ANNEX = re.compile(
-    rf"(附 *[件录錄表]|附(?= *[\d:]))(?: *\(?({_HAN_NUMBER}|\d\d?(?:[-.]\d\d?)?(?!\d)|[A-Z](?![A-Za-z]))\)?)?"
+    r"(附 *[件录錄表]|附(?= *[\d:]))"
+    rf"(?: *\(?({_HAN_NUMBER}|\d\d?(?:[-.]\d\d?)?(?!\d)|[A-Z](?![A-Za-z]))\)?)?"
 )
-_COUNT = rf"\d{{1,4}}(?:[.-]\d{{1,3}})*[A-Za-z]?|[IVXL]{{1,7}}[aA]?|[A-Z]|(?i:{'|'.join(_WORDS)})"
+_COUNT = (
+    rf"[Ⅰ-Ⅻ]|\d{{1,4}}(?:[.-]\d{{1,3}})*[A-Za-z]?|[IVXL]{{1,7}}[aA]?|[A-Z]|(?i:{'|'.join(_WORDS)})"
+)
 _ENGLISH = re.compile(
     r"(?=[A-Z§])((?i:book|title|subtitle|part|subpart|division|subdivision|chapter|subchapter"
     r"|section|subsection|article|clause|rule|regulation|principle|art\.|sec\.)|§) *"
@@ -60,13 +70,18 @@ _ENGLISH_ANNEX = re.compile(
 )
 _FORM_CODE = re.compile(r"[A-Z]\d{5,6}(?= *[《\u4e00-\u9fff])")
 _DECIMAL = re.compile(r"(?:\d{1,3}|[A-Z])(?: ?\. ?\d{1,3}(?!\d)){1,6}(?!\.?\d)")
+_OLD_ANNEX_CLAUSE = re.compile(r"([A-Z])(\d\d?(?:\.\d\d?){0,4})(?= *[\u4e00-\u9fff])")
+# OCR reads 一 as a dash.
+_DASH_FOR_ONE = re.compile(
+    r"^[—-](?=、)|(?<=^\()[—-](?=\))|(?<=[第十百零])[—-](?=[十百条條章节節])"
+)
 _LISTS = [
     ("一、", re.compile(rf"({_HAN_NUMBER}) ?[、.,]")),
     ("（一）", re.compile(rf"[(〔] ?({_HAN_NUMBER}) ?[)〕]")),
     ("（1）", re.compile(r"\( ?(\d{1,3}) ?\)")),
     ("1、", re.compile(r"(\d{1,3}) ?、")),
     ("1.", re.compile(r"(\d{1,3}) ?\.")),
-    ("1", re.compile(r"(\d{1,2})(?= +[^\d\s]|[\u4e00-\u9fff]| *$)")),
+    ("1", re.compile(r"(\d{1,3})(?= +[^\d\s]|[\u4e00-\u9fff]| *$)")),
     ("I.", re.compile(r"([IVX]{1,6})(?:\.(?= |[\u4e00-\u9fff])|、)")),
     ("A.", re.compile(r"([A-Z])\.(?= )")),
 ]
@@ -84,7 +99,7 @@ _REACH = 48
 def parse_label(line: str) -> Label | None:
     head = line[:_REACH].translate(_NARROW)
     indent = len(head) - len(head.lstrip())
-    found = _recognise(head[indent:])
+    found = _recognise(_DASH_FOR_ONE.sub("一", head[indent:]))
     if not found:
         return None
     tier, kind, number, length = found
@@ -113,6 +128,9 @@ def _recognise(head: str) -> tuple[Tier, str, tuple[int, ...], int] | None:
         first, *rest = found[0].replace(" ", "").split(".")
         top = int(first) if first.isdecimal() else LETTERED + _value(first, "letter")
         return Tier.DECIMAL, "1.1", (top, *map(int, rest)), found.end()
+    if found := _OLD_ANNEX_CLAUSE.match(head):  # A2.1, in standards before 2000
+        number = LETTERED + _value(found[1], "letter"), *map(int, found[2].split("."))
+        return Tier.DECIMAL, "1.1", number, found.end()
     for kind, pattern in _LISTS:
         if found := pattern.match(head):
             formal = kind == "一、" and found[1][0] in _HAN[16:]
@@ -128,6 +146,8 @@ def _unit(
     number = _numbers(count, kind) + ((_value(insert, kind),) if insert else ())
     if "." in count and kind != "§":  # Section 2.01, 第3.2条
         return Tier.DECIMAL, "1.1", number, end
+    if kind == "article" and not count[0].isdecimal():  # ARTICLE IV of a contract holds sections
+        return Tier.DIVISION, kind, number, end
     return Tier.ARTICLE if kind in _ARTICLES else Tier.DIVISION, kind, number, end
 
 
@@ -142,6 +162,8 @@ def _numbers(count: str, kind: str) -> tuple[int, ...]:
 def _value(count: str, kind: str) -> int:
     if count.isdecimal():
         return int(count)
+    if "Ⅰ" <= count <= "Ⅻ":
+        return int(unicodedata.numeric(count))
     if count.lower() in _WORDS:
         return _WORDS.index(count.lower()) + 1
     if not count.isascii():

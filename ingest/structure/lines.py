@@ -11,11 +11,10 @@ HAN = re.compile(r"[\u4e00-\u9fff]")
 CLOSING = tuple("。；：！？.;:!?”」)）")
 
 _SEPARATORS = " \t\u3000\xa0\u2002\u2003.:：、．—–"
-_LETTER = re.compile(r"[^\W\d_]")
+LETTER = re.compile(r"[^\W\d_]")
 _DANGLING = re.compile(r"\b(?:and|or|of|the|to|a|in|for|by|with|that)$")
-_RUN_TOGETHER = re.compile(
-    r"(?<=[。；])(?:\u3000\u3000|\s{0,4}(?=第[〇零一二三四五六七八九十百千]{1,8}[章节節条條][ \u3000]))"
-)
+_NEXT_CLAUSE = r"第[〇零一二三四五六七八九十百千]{1,8}[章节節条條][ \u3000]"
+_RUN_TOGETHER = re.compile(rf"(?<=[。；])(?:\u3000\u3000|\s{{0,4}}(?={_NEXT_CLAUSE}))")
 
 
 @dataclass(slots=True, eq=False)
@@ -26,8 +25,10 @@ class Line:
     rest: str  # after the label
     titled: bool  # `rest` reads as a name, and not as a sentence
     stands_out: bool  # from the body text, by size, weight or slant
+    larger: bool
     barred: bool  # a table row, a note or a contents line
     unnumbered: bool = False  # a heading with no label
+    caption: bool = False  # names the article on the next line
     top: bool = False  # names a whole part of the file, and closes everything before it
     parent_of_decimals: bool = False  # "3." before 3.1
     groups_articles: bool = False  # "一、" used as a chapter
@@ -74,12 +75,29 @@ def read_lines(blocks: list[Block]) -> list[Line]:
             larger or (block.bold and bold < 0.6 * total) or (block.italic and italic < 0.6 * total)
         )
         titled = not barred and is_title(rest, generous=stands_out or block.level is not None)
-        lines.append(Line(index, block, label, rest.strip(), titled, stands_out, barred))
+        lines.append(Line(index, block, label, rest.strip(), titled, stands_out, larger, barred))
     return lines
 
 
 def is_scanned(block: Block) -> bool:
     return bool(block.regions) and block.regions[0].confidence < 1
+
+
+def is_sentence(line: Line) -> bool:
+    shortest = 6 if HAN.search(line.text) else 25
+    return not line.titled and not line.barred and len(line.text) > shortest
+
+
+def squeezed(text: str) -> str:
+    return "".join(text.split())
+
+
+def tidy(title: str) -> str:
+    """Without its brackets, its closing colon, or the spaces of 总　则."""
+    title = " ".join(title.split()).rstrip(":：.")
+    if title.startswith("【") and title.endswith("】"):
+        title = title[1:-1]
+    return squeezed(title) if re.fullmatch(r"[^\x00-\x7f](?: [^\x00-\x7f])+", title) else title
 
 
 def is_chinese(lines: list[Line]) -> bool:
@@ -88,7 +106,7 @@ def is_chinese(lines: list[Line]) -> bool:
 
 def is_title(text: str, generous: bool = False) -> bool:
     text = text.strip()
-    if len(text) > 200 or not _LETTER.search(text) or text.endswith(tuple("，,；;：:、")):
+    if len(text) > 200 or not LETTER.search(text) or text.endswith(tuple("，,；;：:、")):
         return False
     if HAN.search(text):
         return len(text) <= (70 if generous else 36) and not re.search("[。；;=＝]", text)
@@ -122,13 +140,8 @@ def separate(blocks: list[Block]) -> list[Block]:
     """Part the articles that a copy from a web page ran together in one paragraph."""
     parted = []
     for block in blocks:
-        whole = (
-            block.row
-            or block.regions
-            or block.level
-            or ("“" in block.text[:40]
-            and "修改" in block.text[:40])
-        )
+        quoting = "：“" in block.text
+        whole = block.row or block.regions or block.level or quoting
         pieces = [block.text] if whole else _RUN_TOGETHER.split(block.text)
         if len(pieces) == 1:
             parted.append(block)

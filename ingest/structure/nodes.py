@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from ...retrieval.outline import Heading
 from .labels import Label, Tier
 from .lines import Line
-from .sequences import counted
 
 
 @dataclass(slots=True, eq=False)
@@ -28,7 +27,7 @@ class Node:
 
     @property
     def number(self) -> tuple[int, ...]:
-        return counted(self.label) if self.label else ()
+        return self.label.counted if self.label else ()
 
     @property
     def level(self) -> int | None:
@@ -41,3 +40,8 @@ class Node:
 
 def deepest(stack: list[Node], wanted: Callable[[Node], bool]) -> int | None:
     return next((depth for depth in reversed(range(len(stack))) if wanted(stack[depth])), None)
+
+
+def outermost(stack: list[Node], wanted: Callable[[Node], object], start: int = 0) -> int:
+    """The depth of the first such heading, or of the whole stack if there is none."""
+    return next((depth for depth in range(start, len(stack)) if wanted(stack[depth])), len(stack))

@@ -9,22 +9,22 @@ from .contents import bar_listings
 from .labels import Label, Tier
 from .lines import Line, is_chinese, read_lines, separate
 from .sequences import choose_numbers
+from .title import find_title
 from .tree import build_sections
-from .unnumbered import find_title, mark_unnumbered
+from .unnumbered import mark_unnumbered
 
 _GAPS_SHOWN = 20
 
 
 def parse(reading: Reading, fallback_title: str) -> Outline:
     lines = read_lines(separate(reading.blocks))
-    chinese = is_chinese(lines)
     bar_listings(lines)
     choose_numbers(lines)
     title, title_lines = find_title(lines, reading.title)
-    mark_unnumbered(lines, title_lines, chinese)
-    sections = build_sections(lines, chinese)
-    if len(sections) > 1 and not sections[0].path and sections[0].lines == title_lines:
-        del sections[0]
+    mark_unnumbered(lines, title, title_lines)
+    sections = build_sections(lines, is_chinese(lines))
+    if len(sections) > 1:  # the title alone makes no chunk
+        sections = [section for section in sections if section.path or section.lines != title_lines]
     text, chunks = cut(lines, sections)
     gaps = list(_gaps(lines))
     if len(gaps) > _GAPS_SHOWN:

@@ -7,142 +7,71 @@ a jump takes away. A cross-reference breaks the count twice, so the best run goe
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import pairwise
 
 from .labels import LETTERED, Label, Tier
-from .lines import CLOSING, HAN, Line
+from .lines import Line, is_scanned, is_title
+from .weights import NEVER, weigh
 
 Number = tuple[int, ...]
 
 _FOLLOWS, _SKIPS_ONE, _RESTARTS, _JUMPS, _REPEATS, _GOES_BACK = 2.0, 0.4, 0.0, -1.0, -1.5, -3.0
-_NEVER = -99.0
-_WINDOW = 8
-
-_CONTINUES = re.compile(
-    r"[,，、;；。)）」”》]|的|之规定|所(?:称|列|述|指|规定)|第.{1,4}[条條款项項章节節]|[至和及或与到]第|[(（].{1,3}[)）]项"
-)
-_REFERS = re.compile(
-    r"[规規约約]定|中(?![国华央小介标长期外])|[至和及或与]|所(?!有)|修改|改为|增加|删|有关规定|执行|等|是|为(?!了)(?!.{0,30}[，,])"
-)
-_MEASURES = re.compile(
-    r"[倍元亿億]|万元|个(?:月|百分|工作日)|年(?![度龄报利末初])|[月日天](?![度末均常])|[a-z]"
-)
-_QUOTES = re.compile(
-    r"(?:修改为|改为|修正为|增加.{0,20}|作为第.{1,8}条|规定|as follows|substitute|insert)[:：]$"
-)
+_WINDOW = 8  # earlier candidates that a jump may start from, beside the best one
+_AMENDS = re.compile(r"第.{1,8}[条章].{0,20}(?:改为|修正为)|增加.{1,3}[条章]|作为第.{1,8}[条章]")
 
 
 def choose_numbers(lines: list[Line]) -> None:
     """Clear the labels of articles, divisions, annexes and decimals that are not headings."""
-    families: dict[str, list[tuple[Line, Number, float]]] = defaultdict(list)
+    _drop_quoted(lines)
+    families: dict[str, list[tuple[Line, Label, float]]] = defaultdict(list)
     for line in lines:
         label = line.label
         if not label or label.tier is Tier.ITEM or (label.tier is Tier.LIST and label.kind != "1"):
             continue
-        weight = _weight(line, label, lines[line.index - 1] if line.index else None)
+        weight = weigh(line, label, lines[line.index - 1] if line.index else None)
         if label.tier is Tier.ANNEX:
             line.label = label if weight > 0 else None
-        elif weight <= _NEVER:
-            line.label = None
-        else:
-            families["1.1" if label.kind == "1" else label.kind].append(
-                (line, counted(label), weight)
-            )
+            continue
+        line.label = None
+        if weight > NEVER / 2:
+            families["1.1" if label.kind == "1" else label.kind].append((line, label, weight))
     for kind, candidates in families.items():
-        chosen = _best_run([(number, weight) for _, number, weight in candidates], kind == "1.1")
-        lone = len(chosen) == 1 and kind == "1.1"
-        for position, (line, _, weight) in enumerate(candidates):
-            if position not in chosen or (lone and weight < 1):
-                line.label = None
+        numbers = [(label.counted, weight) for _, label, weight in candidates]
+        run = [candidates[position] for position in _best_run(numbers, nested=kind == "1.1")]
+        for position, (line, label, weight) in enumerate(run):
+            near = [other.counted for _, other, _ in run[max(position - 1, 0) : position + 2]]
+            if kind != "1.1" or _is_supported(label, weight, near):
+                line.label = label
+    for line in lines:
+        if not line.label and line.rest != line.text:
+            line.rest, line.titled = (
+                line.text,
+                not line.barred and is_title(line.text, line.stands_out),
+            )
     _mark_decimal_parents(lines)
+    _restore_lost_numbers(lines)
 
 
-def counted(label: Label) -> Number:
-    """Clause 2.0 is clause 2."""
-    number = label.number
-    return number[:-1] if label.tier is Tier.DECIMAL and number[-1] == 0 else number
+def _drop_quoted(lines: list[Line]) -> None:
+    """The articles that an amending decision sets out are its text."""
+    amending = False
+    for line in lines:
+        if not (label := line.label):
+            continue
+        if label.kind == "一、":
+            amending = bool(_AMENDS.search(line.text[:120]))
+        elif label.tier is Tier.ANNEX or (label.number == (1,) and label.kind in ("条", "章")):
+            amending = amending and lines[line.index - 1].text.endswith(("：", ":"))
+        if amending and label.tier in (Tier.ARTICLE, Tier.DIVISION):
+            line.label = None
 
 
-def _weight(line: Line, label: Label, previous: Line | None) -> float:
-    if line.block.level or line.block.numbered:
-        return 5.0
-    after = line.text[label.end :]
-    if label.tier is Tier.ANNEX:
-        weight = _annex_weight(line, after)
-    elif label.kind in ("1", "1.1"):
-        weight = _decimal_weight(line, label, after)
-    else:
-        weight = _unit_weight(line, label, after)
-    if line.stands_out or line.block.centred or line.block.lead >= label.end:
-        return weight + 1
-    if previous and not previous.barred:
-        if len(previous.rest) > 28 and not previous.titled and not previous.text.endswith(CLOSING):
-            weight -= 0.8  # perhaps the wrapped end of that sentence
-        if (
-            label.tier is Tier.ARTICLE
-            and _QUOTES.search(previous.text[-30:])
-            and label.number != (1,)
-        ):
-            weight -= 3.5
-    return weight
-
-
-def _unit_weight(line: Line, label: Label, after: str) -> float:
-    spaced = not after or after[0].isspace() or after[0] in ".:：—–-【"
-    if label.text.isascii() or label.kind == "§":
-        if line.rest[:1].islower() or after.startswith(("(", ",", ";", ")")):
-            return _NEVER
-        return 2.0 if line.titled or not after.strip() else 1.2 if line.rest else -1.5
-    if _CONTINUES.match(
-        after.lstrip().removeprefix("、")
-        if line.titled
-        else after.lstrip().removeprefix("、")
-        if "第" not in after[:3]
-        else "、"
-    ):
-        return -2.6
-    if not spaced and _REFERS.match(after):
-        return -2.2
-    if label.tier is Tier.DIVISION and line.rest and not line.titled:
-        return -1.0 if spaced else -2.6
-    return 2.0 if spaced else 1.2 if line.titled else 0.6
-
-
-def _decimal_weight(line: Line, label: Label, after: str) -> float:
-    if not label.text[0].isdecimal() and label.number[0] < LETTERED:  # Section 2.01, 第3.2条
-        return _unit_weight(line, label, after)
-    rest = after.lstrip(" .．、\u3000")
-    if rest.startswith(tuple("%％‰)）,，;；~～—-+×*/=＝<>。")) or (
-        rest and not re.search(r"[^\W\d_]", rest)
-    ):
-        return _NEVER
-    if label.kind == "1":
-        if (
-            not line.titled
-            or _MEASURES.match(rest)
-            or (len(rest) > 24 and HAN.search(rest) and not line.stands_out)
-        ):
-            return _NEVER
-        return 0.4 if after[0].isspace() else -0.4
-    if (
-        _MEASURES.match(rest)
-        or _CONTINUES.match(rest)
-        or re.match("[规規]定的|[条條](?![件码款文])", rest)
-    ):
-        return -1.8
-    return 1.3 if after[:1].isspace() or after[:1] in (".", "．") else 0.5
-
-
-def _annex_weight(line: Line, after: str) -> float:
-    if not line.rest:
-        return -1.0 if after.strip() in (".", "。") else 1.0
-    if (
-        line.rest[0].islower()
-        or _CONTINUES.match(after.lstrip())
-        or re.match("[给列是为见中]", line.rest)
-    ):
-        return -1.0
-    announced = after.lstrip().startswith((":", "："))
-    return 1.0 if line.titled or announced or re.match("[(（].{2,5}[)）]", line.rest) else -1.0
+def _is_supported(label: Label, weight: float, near: list[Number]) -> bool:
+    """A figure with no neighbour in its count, as in "14 CFR Part 39", needs other evidence."""
+    if weight >= 5 or (label.kind == "1.1" and weight >= 1):
+        return True
+    links = (pair for pair in pairwise(near) if label.counted in pair)
+    return any(after in dict(_successors(before, True)) for before, after in links)
 
 
 def _successors(number: Number, nested: bool) -> Iterator[tuple[Number, float]]:
@@ -169,13 +98,13 @@ def _step(before: Number, number: Number) -> float:
     return _JUMPS if number > before else _REPEATS if number == before else _GOES_BACK
 
 
-def _best_run(candidates: list[tuple[Number, float]], nested: bool) -> set[int]:
+def _best_run(candidates: list[tuple[Number, float]], nested: bool) -> list[int]:
     scores: list[float] = []
     links: list[int] = []
     offers: dict[Number, tuple[float, int]] = {}
     best = -1
     for position, (number, weight) in enumerate(candidates):
-        options = [(1.0 if set(number) == {1} else -0.5, -1), offers.get(number, (_NEVER, -1))]
+        options = [(1.0 if set(number) == {1} else -0.5, -1), offers.get(number, (NEVER, -1))]
         for other in {best, *range(max(0, position - _WINDOW), position)} - {-1}:
             options.append((scores[other] + _step(candidates[other][0], number), other))
         score, link = max(options)
@@ -183,15 +112,15 @@ def _best_run(candidates: list[tuple[Number, float]], nested: bool) -> set[int]:
         links.append(link)
         for successor, gain in _successors(number, nested):
             offers[successor] = max(
-                offers.get(successor, (_NEVER, -1)), (scores[-1] + gain, position)
+                offers.get(successor, (NEVER, -1)), (scores[-1] + gain, position)
             )
         if scores[-1] > (scores[best] if best >= 0 else 0):
             best = position
-    chosen = set()
+    chosen = []
     while best >= 0:
-        chosen.add(best)
+        chosen.append(best)
         best = links[best]
-    return chosen
+    return chosen[::-1]
 
 
 def _mark_decimal_parents(lines: list[Line]) -> None:
@@ -213,3 +142,23 @@ def _mark_decimal_parents(lines: list[Line]) -> None:
             waiting, previous = {}, label.number
         elif label.tier is not Tier.LIST or label.kind in ("1", "一、", "（一）"):
             waiting = {}
+
+
+def _restore_lost_numbers(lines: list[Line]) -> None:
+    """OCR can miss a lone figure. Where one number is skipped and one short title could have
+    borne it, that title gets it."""
+    previous: Number = (0,)
+    titles: list[Line] = []
+    for line, below in pairwise(lines):
+        label = line.label
+        if label and label.kind in ("1", "1.1") and is_scanned(line.block):
+            *parents, last = label.counted
+            depth = len(parents)
+            under = previous[:depth] == tuple(parents)
+            if under and len(titles) == 1 and last == (*previous, 0)[depth] + 2:
+                lost = (*parents, last - 1)
+                text = label.text.removesuffix(str(last)) + str(last - 1)
+                titles[0].label = Label(Tier.DECIMAL, "1.1", lost, text, 0)
+            previous, titles = label.counted, []
+        elif not label and line.titled and len(line.text) <= 10 and not line.block.centred:
+            titles += [line] if below.text.endswith(("。", "：")) and not below.label else []
