@@ -14,6 +14,11 @@ ESTABLISHED = "成立日期|注册日期|成立时间|设立日期"
 
 _FOREVER = "长期|永久|无固定期限|不约定期限"
 _USCC = r"(?<![0-9a-z])(?P<v>[159y][1-9]\d{6}[0-9a-z]{10})(?![0-9a-z])"
+_CAPITAL = (
+    r"(?:人民币)?(?P<v>[\d零壹贰叁肆伍陆柒捌玖拾][\d,. 零壹贰叁肆伍陆柒捌玖拾佰仟万亿]{0,30})"
+    r"(?:[元圆]|人民币|$|\t)"
+)
+_ADDRESS = r"(?P<v>[^\n]+(?:\n(?!公民|身份|签发|有效|中华|居民|\d{17})[^\n:]+){0,2})"
 _CARD_DAY = r"(?:19|20)\d\d[ \t]{0,3}年?[ \t]{0,3}\d\d?[ \t]{0,3}月[ \t]{0,3}\d\d?[ \t]{0,3}日"
 
 
@@ -32,7 +37,6 @@ def credit_code(text: Text) -> Fact[str]:
 def read_licence(text: Text) -> Licence:
     text.dated("date", day_after("核准日期|发照日期"), rf"(?:^|登记机关\s?)(?P<v>{DAY})$")
     number = credit_code(text)
-    capital = r"(?:人民币)?(?P<v>[\d零壹贰叁肆伍陆柒捌玖拾][\d,. 零壹贰叁肆伍陆柒捌玖拾佰仟万亿]{0,30})(?:[元圆]|人民币|$|\t)"
     return Licence(
         file=text.file.name,
         sha256=text.file.sha256,
@@ -41,7 +45,7 @@ def read_licence(text: Text) -> Licence:
         code=number,
         type=printed_field(text, "type", "类型|企业类型|公司类型|主体类型"),
         representative=printed_field(text, "representative", REPRESENTATIVE),
-        capital=text.find("capital", yuan, label("注册资本|注册资金|出资额") + capital),
+        capital=text.find("capital", yuan, label("注册资本|注册资金|出资额") + _CAPITAL),
         established=text.day("established", ESTABLISHED),
         expires=_expiry(text, "营业期限|经营期限|合伙期限"),
         address=printed_field(text, "address", "住所|经营场所|主要经营场所|营业场所|地址"),
@@ -74,7 +78,6 @@ def read_id_card(text: Text) -> IdCard:
         encoded = "男" if int(number.value[16]) % 2 else "女"
         checks += _fits("birth_date", born.value, birth_date(number.value), text.scanned)
         checks += _fits("sex", sex.value, encoded, text.scanned)
-    address = rf"{label('住址')}(?P<v>[^\n]+(?:\n(?!公民|身份|签发|有效|中华|居民|\d{{17}})[^\n:]+){{0,2}})"
     return IdCard(
         file=text.file.name,
         sha256=text.file.sha256,
@@ -83,7 +86,9 @@ def read_id_card(text: Text) -> IdCard:
         number=number,
         sex=sex,
         born=born,
-        address=text.find("address", lambda printed: "".join(printed.split()), address),
+        address=text.find(
+            "address", lambda printed: "".join(printed.split()), label("住址") + _ADDRESS
+        ),
         expires=_expiry(text, "有效期限|有效期"),
         doubts=text.doubts,
     )
@@ -97,5 +102,6 @@ def _fits(name: str, printed: object, encoded: object, scanned: bool) -> list[Ch
     if printed is None:
         return []
     status: Status = "passed" if printed == encoded else "unverified" if scanned else "failed"
-    detail = f"The printed {name.replace('_', ' ')} {'fits' if printed == encoded else 'does not fit'} the number."
+    fits = "fits" if printed == encoded else "does not fit"
+    detail = f"The printed {name.replace('_', ' ')} {fits} the number."
     return [Check(name=name, status=status, detail=detail)]

@@ -14,11 +14,18 @@ STATUS = "登记状态|经营状态|企业状态|主体状态|营业状态"
 CASE_NUMBER = r"[(\[〔]\d{4}[)\]〕] ?[^\s,。:]{0,12}执[^\s\d,。]{0,4} ?\d{1,8} ?号"
 
 _LOOKED_UP = day_after("查询日期|查询时间|报告生成时间|生成时间|报告日期|打印日期")
-_INACTIVE = r"吊销|注销|撤销|停业|歇业|清算|关闭|解散|破产|除名|非正常|不正常|未开业|revoked|dissolved|inactive|closed|deregistered|liquidat"
+_INACTIVE = (
+    r"吊销|注销|撤销|停业|歇业|清算|关闭|解散|破产|除名|非正常|不正常|未开业"
+    r"|revoked|dissolved|inactive|closed|deregistered|liquidat"
+)
 _ACTIVE = r"存续|在业|开业|在营|正常|在册|登记成立|仍注册|\bactive\b|in operation"
 _MET = r"执行完毕|履行完毕|全部履行|已履行|已清偿|已结清|全部执行到位|satisfied|paid in full"
 _UNMET = r"未|部分|终本|终结本次|中止|恢复|\bnot\b|unsatisfied|part"
-_NONE = r"未(?:查询?|检索|搜索|找)到|没有(?:查询?|找)到|未发现|暂无|查无|无(?:相关|被?执行|失信)?(?:记录|信息|结果)|共 ?0 ?条"
+_NONE = (
+    r"未(?:查询?|检索|搜索|找)到|没有(?:查询?|找)到|未发现|暂无|查无"
+    r"|无(?:相关|被?执行|失信)?(?:记录|信息|结果)|共 ?0 ?条"
+)
+_AMOUNT = label("执行标的|执行标的金额|标的金额|执行金额|未履行金额")
 _PERSON = "被执行人姓名/名称|被执行人姓名|被执行人名称|失信被执行人|被执行人"
 _NUMBER = "身份证号码/组织机构代码|证件号码|身份证号码|身份证号|统一社会信用代码|组织机构代码"
 _CASE_STATUS = "案件状态|执行状态|状态|被执行人的履行情况|履行情况|结案方式"
@@ -115,7 +122,7 @@ def _spans(text: Text) -> list[slice]:
 def _case(text: Text, span: slice, name: Fact[str], number: Fact[str]) -> EnforcementCase:
     person, card = text.phrase("name", _PERSON, span), text.number("id_number", _NUMBER, span)
     status = text.find("status", str, rf"{field(_CASE_STATUS)}(?P<v>[^\t\n]{{2,30}})", span=span)
-    amount = rf"{label('执行标的|执行标的金额|标的金额|执行金额|未履行金额')}(?:¥|人民币)?(?P<v>{FIGURE}万?)"
+    amount = rf"{_AMOUNT}(?:¥|人民币)?(?P<v>{FIGURE}万?)"
 
     def marked(words: str) -> bool:
         said = rf"(?<![无未非])(?<!未被)(?<!解除)(?:{words})(?![^\t\n:]{{0,8}}[:\t] ?[否无未])"

@@ -49,7 +49,8 @@ def _material(material: Material) -> Iterator[str]:
         yield f"check {check.name}: {check.status}. {check.detail}"
     for doubt in material.doubts:
         used = "" if doubt.corrected is None else f" Taken as {doubt.corrected:,}."
-        yield f"doubtful {doubt.field} {doubt.read!r} ({_place(doubt.source)}): {doubt.reason}{used}"
+        place = _place(doubt.source)
+        yield f"doubtful {doubt.field} {doubt.read!r} ({place}): {doubt.reason}{used}"
 
 
 def _facts(model: BaseModel) -> Iterator[str]:

@@ -8,7 +8,20 @@ from decimal import Decimal
 from ....retrieval.errors import InvalidInput
 from ....retrieval.numerals import parse_number
 from ..facts import Fact, Invoice, InvoiceItem, Source
-from ..text import CODE, CRISP, DAY, FIGURE, NOT_FOUND, PHRASE, Text, code, day_after, label, yuan
+from ..text import (
+    CODE,
+    CRISP,
+    DAY,
+    FIGURE,
+    NOT_FOUND,
+    PHRASE,
+    SURE,
+    Text,
+    code,
+    day_after,
+    label,
+    yuan,
+)
 from .checks import CONTRACT, REVERSES, checked
 from .markup import rate
 
@@ -16,7 +29,10 @@ _YEN = r"(?:[¥y羊] ?)"  # as OCR sees it
 _MONEY = rf"(?P<v>-?{_YEN}?{FIGURE})"
 _WORDS = r"(?:\(负数\) ?|负)?[零壹贰叁肆伍陆柒捌玖拾][^\s(¥]{0,30}[圆元角分整正]"
 _SUM = r"^(?:合\s*计|[合计])\s*"
-_ITEM = rf"^(?P<name>\*[^\t\n]*?)(?P<rest>[\t ][^\n]*?)?[\t ](?P<amount>{FIGURE})[\t ]?(?P<rate>(?:\d|1\d)(?:\.\d)?%|免税|不征税|\*+)[\t ]?(?P<tax>{FIGURE}|\*+)$"
+_ITEM = (
+    rf"^(?P<name>\*[^\t\n]{{0,80}}?)(?P<rest>[\t ][^\n]{{0,120}}?)?[\t ](?P<amount>{FIGURE})[\t ]?"
+    rf"(?P<rate>1?\d(?:\.\d)?%|免税|不征税|\*+)[\t ]?(?P<tax>{FIGURE}|\*+)$"
+)
 
 
 def read_printed(text: Text) -> Invoice:
@@ -27,7 +43,7 @@ def read_printed(text: Text) -> Invoice:
         rf"{label('发票号码')}\n?(?P<v>\d{{20}}|\d{{8}})(?!\d)",
         r"(?:^|\t)(?P<v>\d{2}\d{18})(?:$|\t)",
     )
-    if number.source and CRISP > number.source.confidence and not text.doubts:
+    if number.source and SURE <= number.source.confidence < CRISP:
         text.doubt(
             "number", number.value, "The scan is unclear, and it has no check digit.", number.source
         )
@@ -58,9 +74,7 @@ def read_printed(text: Text) -> Invoice:
         ),
         total=total,
         total_in_words=text.find("total_in_words", str, rf"(?P<v>{_WORDS})"),
-        remark=text.find(
-            "remark", str, r"^(?:备\s*注|[备注])[:\t ]+(?P<v>[^\n]+)", r"^备\n(?P<v>[^\n]{2,})"
-        ),
+        remark=text.find("remark", _remark, r"小\s?写[^\n]*\n(?P<v>(?:(?!开票人)[^\n]+\n?){1,8})"),
         contract_number=text.find("contract_number", str, CONTRACT),
         items=[item for found in text.matches(_ITEM) if (item := _item(text, found))],
     )
@@ -69,6 +83,13 @@ def read_printed(text: Text) -> Invoice:
 
 def _money(printed: str) -> Decimal:
     return yuan(re.sub(r"[^\d.−-]", "", printed) or "0")
+
+
+def _remark(printed: str) -> str:
+    """The box under the total, without its upright caption."""
+    if remark := " ".join(re.sub(r"(?m)^(?:备\s?注[:：]?|[备注](?!\S))", "", printed).split()):
+        return remark
+    raise InvalidInput("the invoice has no remark")
 
 
 def _type(printed: str) -> str:

@@ -15,7 +15,7 @@ from ..facts import Direction
 Period = tuple[dt.date, dt.date]
 CENT = Decimal("0.01")
 
-_BLANK = re.compile(r"[-/\\_\s]*|n/?a|null|none|nan|无")
+_BLANK = re.compile(r"[-−–—－/／\\_\s]*|n/?a|null|none|nan|[(（]?[无空][)）]?", re.IGNORECASE)
 _PLAIN = re.compile(r"[-+]?\d{1,15}(?:,\d{3}){0,4}\.\d\d")
 _DRESS = re.compile(r"rmb|cny|usd|hkd|eur|gbp|sgd|hk\$|us\$|人民币|[¥$€£元\s'\"=`]")
 _MONEY = re.compile(
@@ -24,6 +24,7 @@ _MONEY = re.compile(
 _NUMBER = re.compile(r"(?:\d{0,15}|\d{1,3}(?:,\d{2,3}){0,5},\d{3})(?:\.\d*)?")
 _MINUS = ("-", "dr", "d", "od", "借", "支")
 _TIME = re.compile(r"(?<![\d:])(\d{1,2})[:时](\d\d)(?:[:分](\d\d))?[分秒]?(?:\.\d+)? ?([ap]m)?")
+_ISO = re.compile(r"\d{4}-\d\d-\d\d(?: \d\d:\d\d:\d\d)?")
 _GLUED = re.compile(
     r"((?:19|20)\d\d(?:\d{4}|[-/.]\d\d[-/.]\d\d))[ t-]?(\d\d)[:.]?(\d\d)[:.]?(\d\d)"
 )
@@ -37,7 +38,7 @@ _FLAGS: list[tuple[Direction, re.Pattern[str]]] = [
 
 
 def blank(cell: str) -> bool:
-    return not cell or _BLANK.fullmatch(key(cell)) is not None
+    return not cell or _BLANK.fullmatch(cell) is not None
 
 
 def direction(flag: str) -> Direction | None:
@@ -76,6 +77,8 @@ def money(cell: str, comma: bool = False, scale: Decimal | None = None) -> Decim
 
 def split_time(cell: str) -> tuple[str, str]:
     """The date part of a cell, and its time as HH:MM:SS."""
+    if _ISO.fullmatch(cell):
+        return cell[:10], cell[11:]
     text = (cell.lower() if cell.isascii() else key(cell)).strip("='\"` \t")
     if glued := _GLUED.fullmatch(text):
         return glued[1], f"{glued[2]}:{glued[3]}:{glued[4]}"

@@ -122,17 +122,20 @@ def _agreeing(drafts: list[Draft]) -> int:
 
 def settle_directions(drafts: list[Draft], opening: Decimal | None) -> None:
     """Take from the balances what the rows do not say, or say from the other side's view."""
-    moves = list(zip(drafts, _moves(drafts, opening), strict=True))
-    shown = [(draft, move) for draft, move in moves if move and abs(move) == draft.entry.amount]
-    contrary = sum(draft.flag is None and draft.entry.signed == -move for draft, move in shown)
-    if len(shown) > 2 and contrary == len(shown):
+    moves = list(_moves(drafts, opening))
+    contrary = [
+        draft.flag is None and draft.entry.signed == -move
+        for draft, move in zip(drafts, moves, strict=True)
+        if move and abs(move) == draft.entry.amount
+    ]
+    if len(contrary) > 2 and all(contrary):
         for draft in drafts:
             set_amount(draft.entry, -draft.entry.signed)
     votes: dict[str | None, Counter[bool]] = defaultdict(Counter)
-    for draft, move in moves:
+    for draft, move in zip(drafts, moves, strict=True):
         if draft.flag is not None and move:
             votes[draft.flag][move > 0] += 1
-    for draft, move in moves:
+    for draft, move in zip(drafts, moves, strict=True):
         entry = draft.entry
         if move == 0 and FAILED.search(key(entry.status)):
             entry.direction = "neutral"

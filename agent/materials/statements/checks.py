@@ -23,7 +23,10 @@ _SUM = r"(?:交易|发生|算术|金?额|[合总累]计|汇总|总){0,4}"
 _GRAND = re.compile(
     r"(?:人民币|本期|发生额|金额|交易)?(?:[合总]计|汇总)(?:\(.*\))?|(?:grand)?totals?"
 )
-_COUNT = r"(?:(?<![^\s,#])共计?|(?<![入出方])总笔数:?|交易笔数:?|记录[总条]?数:?)\s?(\d{1,7})(?!\d| ?[页.,]\d?)"
+_COUNT = (
+    r"(?:(?<![^\s,#])共计?|(?<![入出方])总笔数:?|交易笔数:?|记录[总条]?数:?)"
+    r"\s?(\d{1,7})(?!\d| ?[页.]|,\d)"
+)
 _DEPOSIT_INTEREST = re.compile(r"(?:个人|账户|活期|存款|批量|季度|利息|结息|存入|入账|收入|\s)+")
 _POSTING_DAYS = 7  # between a trade and its posting
 
@@ -106,7 +109,8 @@ def _printed_totals(text: Text, table: Table) -> dict[str, list[Decimal]]:
                         printed[side] += map(abs, figures(line, [index]))
     for side, names in _SIDES.items():
         pattern = (
-            rf"(?<![^\s,;#(])(?:[总已]|total |本[期页])?(?:{names}){_SUM}(?: total)?(?:\(元\))?[:\s]{{1,4}}"
+            rf"(?<![^\s,;#(])(?:[总已]|total |本[期页])?(?:{names}){_SUM}"
+            r"(?: total)?(?:\(元\))?[:\s]{1,4}"
             rf"(?:\d{{1,7}} ?笔[,\s]{{0,4}}共?)?[¥$£]?({FIGURE})(?![ 笔]?笔|[-/年])"
         )
         if not printed[side]:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from ....retrieval.text import HAN
 from ..characters import key
@@ -11,11 +11,13 @@ from ..characters import key
 _IN = "收入|存入|转入|贷方|入账|进账|收款|来账|汇入|存款|增加|收方|贷记"
 _OUT = "支出|支取|取出|转出|借方|出账|付款|往账|汇出|取款|提取|提款|减少|付方|借记|付出"
 _OTHER = "对方|对手|他方|往来|收付款?[方人]|收款?/付款?[方人]|收\\(付\\)|付款?/收款?[方人]|交易对象"
+_NO_WORDS = "(?!.*(?:类|说明|备注|用途|附言|摘要|状态))"
 _NUMBER = "账号|卡号|账户$|账户号"
 
 # The first pattern that fits gives the role. Of two columns with one role, the earlier rule wins.
 _CHINESE = [
-    ("ignored", "上[笔次期日]余额|前余额|期初|昨日|冻结|积分|笔数|汇率|利率|存期|起息|到期|打印|修改"),
+    ("ignored", "上[笔次期日]余额|(?<![当目])前余额|期初|昨日|冻结|积分|笔数|汇率|利率|存期|起息"
+                "|到期|打印|修改"),
     ("balance", "^(?!.*可用).*(?:余额|结余|结存)"),
     ("balance", "余额"),
     ("fee", "^(?:手续费|服务费)"),
@@ -34,18 +36,20 @@ _CHINESE = [
     ("date", "^(?:交易|发生)(?:日|时间|创建时间)"),
     ("date", "日期|时间|^(?:记账|入账|会计|账务|工作)日|时刻"),
     ("currency", "币[种别]|货币"),
-    ("amount", f"(?:{_IN}|收|存|贷).{{0,4}}(?:{_OUT})|(?:{_OUT}|支|借).{{0,4}}(?:{_IN})|收/?支金额"),
+    ("amount", f"(?:{_IN}|收|存|贷).{{0,4}}(?:{_OUT})|(?:{_OUT}|支|借).{{0,4}}(?:{_IN})"
+               "|收/?支金额"),
     ("in", f"^(?:记账|本币|人民币).*(?:{_IN})"),
     ("out", f"^(?:记账|本币|人民币).*(?:{_OUT})"),
     ("entered", "^入账金额"),
-    ("in", f"(?:{_IN})(?!.*(?:类|说明|备注|用途|附言|摘要|状态))|^[收贷存入]$|\\([收贷]\\)|^贷金额"),
-    ("out", f"(?:{_OUT})(?!.*(?:类|说明|备注|用途|附言|摘要|状态))|^[支借取付出]$|\\([支付借]\\)|^借金额"),
+    ("in", f"(?:{_IN}){_NO_WORDS}|^[收贷存入]$|\\([收贷]\\)|^贷金额"),
+    ("out", f"(?:{_OUT}){_NO_WORDS}|^[支借取付出]$|\\([支付借]\\)|^借金额"),
     ("amount", "^(?:记账|本币|人民币).*额"),
     ("amount", "金额|发生额|交易额|数额|变动额"),
     ("status", "状态|交易结果"),
     ("holder", "户名|账户名|客户名|姓名|单位名称"),
     ("account", f"{_NUMBER}"),
-    ("memo", "摘要|附言|备注|用途|说明|类型|种类|分类|名称|详情|描述|商品|方式|留言|注释|现转|事由"),
+    ("memo", "摘要|附言|备注|用途|说明|类型|种类|分类|名称|详情|描述|商品|方式"
+             "|留言|注释|现转|事由"),
 ]  # fmt: skip
 _ENGLISH = [
     ("balance", r"^(?!.*(?:available|opening|previous)).*\bbal(?:ance)?\b"),
@@ -95,13 +99,17 @@ def meaning(heading: str) -> tuple[str, int]:
     return "", 0
 
 
-@dataclass(slots=True)
+@dataclass
 class Header:
     headings: list[str]
     columns: dict[str, list[int]]  # by role, likeliest first; "" holds the unknown ones
 
     def __getitem__(self, role: str) -> list[int]:
         return self.columns.get(role, [])
+
+    @cached_property
+    def amounts(self) -> list[int]:
+        return self["amount"] + self["in"] + self["out"]
 
 
 def header(cells: Sequence[str]) -> Header | None:

@@ -1,6 +1,7 @@
 """The rows of a table as transactions."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from decimal import Decimal
 
@@ -13,6 +14,7 @@ from .cells import Period, blank
 from .table import Section
 
 ZERO = Decimal("0.00")
+_DIGITAL: Mapping[str, Cell] = {}
 _ACCOUNT = re.compile(r"\(?(?<![\d*])(?:\d[\d*]{7,}|\*{2,}\d{3,})\)?|\(\d{4}\)")
 _UNIT = re.compile(r"[(:](?:人民币)?(万元|千元|分)")
 _SCALES = {"万元": Decimal(10_000), "千元": Decimal(1000), "分": cells.CENT}
@@ -36,7 +38,7 @@ class Draft:
     entry: Transaction
     currency: str = ""
     flag: str | None = None  # set while the direction is unknown
-    printed: dict[str, Cell] = field(default_factory=dict)  # by role, on a scan
+    printed: Mapping[str, Cell] = field(default_factory=lambda: _DIGITAL)  # by role, on a scan
     unread: tuple[str, ...] = ()  # roles whose scanned cell made no sense
     names: tuple[str, str, str, str] | None = None  # payer, account, payee, account
 
@@ -128,6 +130,8 @@ class _Reader:
         head = self.section.header
         columns = [self.section.column(index) for index in sorted(head["memo"] + head[""])]
         wordy = [_cleaned(column) for column in columns if re.search(r"[^\W\d]", "".join(column))]
+        if len(wordy) == 1:
+            return wordy[0]
         if not wordy:
             return [""] * len(self.section.rows)
         return [" ".join(dict.fromkeys(filter(None, row))) for row in zip(*wordy, strict=True)]
@@ -222,13 +226,19 @@ class _Reader:
             for draft, four in zip(found, zip(*columns, strict=True), strict=True):
                 draft.names = four
             return
-        for draft, name, account in zip(found, names, self.text("party_account"), strict=True):
-            if not name and not account.isascii():
-                name, account = account, ""  # 对方账户 may hold the name
-            if glued := _ACCOUNT.search(name):
-                account = account or glued[0].strip("()")
-                name = f"{name[: glued.start()]} {name[glued.end() :]}".strip(" /|-,，:：")
-            draft.entry.counterparty, draft.entry.counter_account = name, account
+        pairs = list(zip(names, self.text("party_account"), strict=True))
+        parted = {pair: _name_and_account(*pair) for pair in set(pairs)}
+        for draft, pair in zip(found, pairs, strict=True):
+            draft.entry.counterparty, draft.entry.counter_account = parted[pair]
+
+
+def _name_and_account(name: str, account: str) -> tuple[str, str]:
+    if not name and not account.isascii():
+        name, account = account, ""  # 对方账户 may hold the name
+    if glued := _ACCOUNT.search(name):
+        account = account or glued[0].strip("()")
+        name = f"{name[: glued.start()]} {name[glued.end() :]}".strip(" /|-,，:：")
+    return name, account
 
 
 _DIRECTION = re.compile(
@@ -248,7 +258,9 @@ def _cleaned(column: list[str]) -> list[str]:
 
 
 def _one_line(text: str) -> str:
-    return " ".join(re.sub(r"(?<=[^\x00-\x7f])[\r\n]+", "", text).split()).strip("='\"`")
+    if "\n" in text:
+        text = re.sub(r"(?<=[^\x00-\x7f])[\r\n]+", "", text)
+    return " ".join(text.split()).strip("='\"`")
 
 
 def _scanned(cell: str) -> str:

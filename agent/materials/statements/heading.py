@@ -1,12 +1,14 @@
 """What a statement says outside its rows: holder, account, period and totals."""
 
+import datetime as dt
 from collections.abc import Iterator
 from contextlib import suppress
 from decimal import Decimal
 
+from dateutil.relativedelta import relativedelta
+
 from ....retrieval.dates import parse_date
 from ....retrieval.errors import InvalidInput
-from ..characters import legible
 from ..facts import Fact
 from ..text import DAY, PHRASE, File, Line, Text, label, labelled
 from . import cells
@@ -25,6 +27,8 @@ _END = label(
 )
 _TIME = r"(?: ?\d\d:\d\d(?::\d\d)?)?\]?"
 _RANGE = rf"(?P<start>{DAY}){_TIME}[ \t]{{0,4}}(?:-{{1,3}}|~|至|到|to)[ \t\[]{{0,4}}(?P<end>{DAY})"
+_MONTH = r"(20\d\d)[-/.年](\d\d?)月?"
+_MONTHS = rf"{_MONTH} ?(?:-{{1,3}}|~|至|到) ?{_MONTH}(?![-/.\d])"
 _OURS = r"(?<!对方)(?<!对手)(?<!对方账)(?<!银行)(?<!机构)(?<!bank )(?<!branch )(?<!product )"
 _WALLET = r"支付宝|微信|alipay|wechat"
 _LABELS = (
@@ -42,6 +46,7 @@ def holder(text: Text, table: Table) -> Fact[str]:
         str,
         rf"{_OURS}{_HOLDER}(?<=[:\s\[])(?:account name:? ?)?(?!.{{0,6}}:)(?P<v>{PHRASE})",
         rf"{_OURS}{_HOLDER}(?<=[:\[])(?P<v>{PHRASE})(?!:)",
+        r"尊敬的 ?(?!客户|用户)(?P<v>[^\s:,]{2,40}?) ?(?:先生|女士)",
         r"兹证明:? ?(?P<v>[^\s(,]{2,40})",
     )
     return found if found.value else _column(text.file, table, "holder")
@@ -56,10 +61,10 @@ def account(text: Text, table: Table) -> Fact[str]:
 def _column(file: File, table: Table, role: str) -> Fact[str]:
     """Corporate exports repeat the holder in every row."""
     for section in table.sections:
-        if (index := section.fullest(role)) is not None and section.rows:
-            if len(set(section.column(index))) == 1 and section.rows[0].cells[index]:
-                cell = Text(file, [section.rows[0].located()[index]])
-                return cell.at(role, legible, 0, len(cell.key))
+        index = section.fullest(role)
+        if index is not None and len(values := set(section.column(index))) == 1 and any(values):
+            cell = Text(file, [section.rows[0].located()[index]])
+            return cell.at(role, str, 0, len(cell.key))
     return Fact(unknown="the file does not print it")
 
 
@@ -72,6 +77,10 @@ def period(text: Text) -> Period | None:
             spelled = [cells.split_time(found[end])[0] for end in ("start", "end")]
             with suppress(InvalidInput, KeyError):
                 spans.append(_span(*spelled))
+    for found in () if spans else text.matches(_MONTHS):
+        with suppress(ValueError):
+            first, last = (dt.date(int(found[at]), int(found[at + 1]), 1) for at in (1, 3))
+            spans.append((first, last + relativedelta(day=31)))
     spans = [(start, end) for start, end in spans if start <= end and start.year > 1990]
     return (min(span[0] for span in spans), max(span[1] for span in spans)) if spans else None
 

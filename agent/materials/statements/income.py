@@ -97,30 +97,34 @@ def _by_words(receipt: Receipt, own: "_Owners", from_employer: bool) -> Ruling |
         amount = min(Decimal(part[1]), entry.amount) if part else None
         return Ruling("refund_or_reversal", f"its status is {entry.status}", amount)
     ruling = _first(_DECISIVE, receipt.memo)
-    if ruling and ruling.reason in ("loan_proceeds", "refund_or_reversal", "wealth_redemption"):
-        return ruling
-    if not receipt.earned and not ruling:
+    if not ruling and not receipt.earned:
         ruling = _first(_SUGGESTIVE, receipt.memo)
     # A bank may print the holder as the other side of its own postings.
     if ruling and ruling.reason not in ("gift", "one_off_receipt", "reimbursement"):
         return ruling
     if own.is_party(entry) or (not receipt.salary and own.in_memo(entry)):
         return _OWN
-    if ruling:
+    if ruling or receipt.salary or from_employer:
         return ruling
-    if not entry.counterparty and re.fullmatch(r"(?:活期)?(?:存款|续存)|deposit", receipt.memo):
+    if not entry.counterparty and re.fullmatch(r"(?:活期)?(?:存款|续存)", receipt.memo):
         return Ruling("cash_deposit", "a deposit with no payer")
-    named = words.SALARY.search(receipt.memo) or words.TRADE.search(
-        receipt.memo.replace("代发", "")
-    )
-    if named or from_employer:
-        return None
     ruling = _first(_PAYERS, receipt.party)
-    return None if receipt.earned and ruling and ruling.reason not in DOUBTFUL[:2] else ruling
+    if ruling and ruling.reason == "provident_fund_withdrawal":
+        return ruling
+    if receipt.earned:
+        return None
+    if ruling and (ruling.reason == "loan_proceeds" or not words.CHANNEL.search(receipt.memo)):
+        return ruling
+    receipt.earned = words.CHANNEL.search(receipt.memo) is not None
+    receipt.salary = "代发" in receipt.memo
+    return _OWN if not receipt.earned and own.may_hide(entry.counterparty) else None
 
 
 def _first(rules: list[tuple[re.Pattern[str], Ruling]], text: str) -> Ruling | None:
-    return next((ruling for pattern, ruling in rules if pattern.search(text)), None)
+    for pattern, ruling in rules:
+        if pattern.search(text):
+            return ruling
+    return None
 
 
 class _Owners:
@@ -133,16 +137,16 @@ class _Owners:
         own = (entry for entry in entries if entry.counterparty in self.parties)
         self.accounts = {entry.counter_account for entry in own} - {""}
 
+    def may_hide(self, party: str) -> bool:
+        return "*" in party and any(same_name(party, name) for name in self.given)
+
     def _is_own(self, party: str) -> bool:
-        if "*" in party:  # one visible character fits too many strangers
-            shown = len(bare(party).replace("*", ""))
-            return shown > 1 and any(same_name(party, name) for name in self.given)
+        if "*" in party:  # one visible character also fits many a customer
+            return len(bare(party).replace("*", "")) > 1 and self.may_hide(party)
         if bare(party) in self.names:
             return True
-        first = re.split(r"[(/ -]", key(party))[0]
-        return self._among(party) and (
-            not is_company(party) or (first in self.names and "银行" in party)
-        )
+        at_bank = re.split(r"[(/ -]", key(party))[0] in self.names and "银行" in party
+        return at_bank or (self._among(party) and not is_company(party))
 
     def _among(self, text: str) -> bool:
         return any(piece in self.names for piece in _PIECES.split(key(text)))

@@ -99,6 +99,8 @@ def _cancels(
     receipt: Receipt, payment: Transaction, later: bool, own: Callable[[Transaction], bool]
 ) -> bool:
     entry = receipt.entry
+    if _gives_back(payment):  # it has undone a receipt already
+        return False
     if payment.date != entry.date:
         overnight = not receipt.earned and bool(payment.time) and payment.time <= entry.time
         if not overnight:
@@ -106,9 +108,10 @@ def _cancels(
     if entry.counterparty and payment.counterparty == entry.counterparty:
         return True
     # Pay stays pay when it is moved on, and so do takings moved to the holder's own account.
-    if receipt.salary or entry.amount < _LARGE or words.PURCHASE.search(key(payment.memo)):
+    if receipt.salary or entry.amount < _LARGE:
         return False
-    return not receipt.earned or (later and not own(payment))
+    spent = own(payment) or words.PURCHASE.search(key(payment.memo))
+    return not receipt.earned or (later and not spent)
 
 
 def _in_parts(

@@ -63,7 +63,7 @@ class _Columns:
 
     @property
     def money(self) -> list[int]:
-        return [index for role in ("amount", "in", "out", "balance") for index in self.header[role]]
+        return self.header.amounts + self.header["balance"]
 
 
 def printed_table(pages: Sequence[Page]) -> Table | None:

@@ -1,9 +1,10 @@
 """A statement's table, read into transactions, income and checks."""
 
-import calendar
 from collections import Counter
 from collections.abc import Collection, Iterable
 from decimal import Decimal
+
+from dateutil.relativedelta import relativedelta
 
 from ....retrieval.errors import InvalidInput
 from ..facts import BalanceBreak, Check, Doubt, Statement, Transaction
@@ -133,7 +134,7 @@ def _covered(stated: Period | None, entries: list[Transaction]) -> Period:
     first, last = min(entry.date for entry in entries), max(entry.date for entry in entries)
     if stated:
         return min(first, stated[0]), max(last, stated[1])
-    return first.replace(day=1), last.replace(day=calendar.monthrange(last.year, last.month)[1])
+    return first.replace(day=1), last + relativedelta(day=31)
 
 
 def _sum(balances: list[Decimal | None]) -> Decimal | None:

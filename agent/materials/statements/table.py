@@ -90,7 +90,8 @@ def _header_at(lines: Sequence[Line], index: int) -> tuple[Header, int] | None:
 
 
 def _is_entry(cells: list[str], head: Header) -> bool:
-    return any(_DATED.match(cells[index]) for index in head["date"])
+    first, *others = head["date"]
+    return bool(_DATED.match(cells[first])) or any(_DATED.match(cells[i]) for i in others)
 
 
 def _read_sheet(lines: Sequence[Line], table: Table, section: Section | None) -> None:
@@ -114,6 +115,8 @@ def _read_sheet(lines: Sequence[Line], table: Table, section: Section | None) ->
         elif _is_summary(cells):
             section.summaries.append(line)
             table.notes.append(line)
+        elif not dated and table.notes and _is_under(line, table.notes[-1]):
+            table.notes.append(line)
         elif _holds_money(line, section.header, dated):
             section.rows.append(line)
         elif section.rows and _wraps(line, section):
@@ -129,10 +132,17 @@ def _is_summary(cells: list[str]) -> bool:
     return any(_SUMMARY.fullmatch(word) or OPENING.fullmatch(word) for word in words)
 
 
+def _is_under(line: Line, note: Line) -> bool:
+    """Totals in a row beneath their labels."""
+    said = "".join(note.cells)
+    labels = re.search("总|合计|笔数|(?i:total)", said) and not any(map(str.isdigit, said))
+    return bool(labels) and line.number == note.number + 1
+
+
 def _holds_money(line: Line, head: Header, dated: bool) -> bool:
     """A dated row with anything for an amount is a transaction, so that none is lost unseen."""
     cells = line.cells
-    amounts = [cells[index] for role in ("amount", "in", "out") for index in head[role]]
+    amounts = [cells[index] for index in head.amounts]
     if dated and line.printed and any(cell.confidence < 1 for cell in line.printed):
         return sum(map(bool, cells)) > 2
     if dated:

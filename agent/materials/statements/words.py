@@ -10,9 +10,11 @@ SALARY = re.compile(
 )
 TRADE = re.compile(
     r"货款|租金|房租|[铺店]租|营业款|销售|回款|工程款|合同款|项目款|进度款|材料款|设备款|[尾定订][款金]"
-    r"|(?:服务|咨询|顾问|加工|设计|代理|中介|维修|课时|租赁|运输?|稿)费|佣金|稿酬|结算款|收单|商户"
-    r"|收[款钱]码|[维扫]码收|经营收|承兑|托收|代发|\brent|invoice|\binv\b|\bsales\b|settlement|\bfees?\b"
+    r"|(?:服务|咨询|顾问|加工|设计|代理|中介|维修|课时|租赁|运输?|稿)费|佣金|稿酬|结算款|收单"
+    r"|收[款钱]码|[维扫]码收|经营收|承兑|托收|\brent|invoice|\binv\b|\bsales\b|settlement|\bfees?\b"
 )
+# How it was paid: a sign of earnings only where nothing else is said.
+CHANNEL = re.compile(r"代发|商户")
 REFUND = re.compile(
     r"退[款货回汇还费票税保押单订]|冲[正账销回退]|抹账|撤销|撤单|红冲|返[还现]|溢缴"
     r"|refund|revers(?:al|ed)|\breturn(?:ed)?\b|chargeback|cashback"
@@ -43,25 +45,29 @@ DECISIVE: list[tuple[Reason, str, str]] = [
     (
         "loan_proceeds",
         "borrowed money",
-        r"放款|贷款?(?:发放|支用|提款|转存|入账|到账)|发放贷款|放贷|借款(?!人?(?:归还|还款))|[暂拆]借|借[入支给你钱]"
-        r"|预[借支]|周转|垫资|过桥|贴现|现金分期|借呗|微粒贷|网商贷|金条借"
+        r"放款|贷款?(?:发放|支用|提款|转存|入账|到账)|发放贷款|放贷|(?<!还)借款(?!人?(?:归还|还款))"
+        r"|[暂拆]借|借[入支给你钱]|预[借支]|贴现|现金分期|借呗|微粒贷|网商贷|金条借"
         r"|disburs|drawdown|loan (?:proceeds|advance|from)|(?:cash|salary) advance|borrow",
     ),
     ("refund_or_reversal", "a refund, or a payment that came back", REFUND.pattern),
     (
         "wealth_redemption",
         "savings or an investment paid back",
-        r"赎回|(?:理财|存款|存单|定期|产品|国债|整取)到期|理财(?:转入|转出|入账|本金|返本|还本)|定转活|定期(?:转|支取|销户)"
-        r"|银证|证转银|证券转|银期|三方存管|余额宝|余利宝|零钱通|朝朝[宝盈]|逆回购|兑付|本息"
-        r"|redemption|redeem|matur",
+        r"赎回|(?:理财|存款|存单|定期|产品|国债|整取)到期|理财(?:转入|转出|入账|本金|返本|还本)"
+        r"|定转活|定期(?:转|支取|销户)|银证|证转银|证券转|银期|三方存管|余额宝|余利宝|零钱通"
+        r"|朝朝[宝盈]|逆回购|兑付|本息|redemption|redeem|matur",
     ),
     (
         "own_account_transfer",
         "from the holder's own account",
-        r"同名|同户|本人(?:账户|他行|转|名下|卡)|自转|户内|一户通|资金归集|内部[调划]|(?<!商户)提现"
+        r"同名|同户|本人(?:账户|他行|转|名下|卡)|自转|[户卡]内|一户通|资金归集|内部[调划]|(?<!商户)提现"
         r"|own account|between accounts|from savings|internal transfer|self transfer",
     ),
-    ("provident_fund_withdrawal", "housing fund money", r"公积金(?!补贴|贷)|provident|\b[mc]pf\b"),
+    (
+        "provident_fund_withdrawal",
+        "housing fund money",
+        r"(?<![扣含除])公积金(?!补贴|贷)|provident|\b[mc]pf\b",
+    ),
     (
         "reimbursement",
         "expenses paid back",
@@ -76,19 +82,26 @@ DECISIVE: list[tuple[Reason, str, str]] = [
     (
         "cash_deposit",
         "cash of unknown origin",
-        r"现金(?!管理|宝|奖|红利|分红)|[现卡]存|存现|(?:atm|crs|cdm|自助|柜[面台]|无[卡折])机?[ -]?存[款入]?|缴现"
+        r"现金(?!管理|宝|奖|红利|分红)|[现卡]存|存现|缴现"
+        r"|(?:atm|crs|cdm|自助|柜[面台]|无[卡折])机?[ -]?存[款入]?"
         r"|cash (?:deposit|in|paid)|(?:atm|cdm|counter|branch) deposit|^cash$",
     ),
 ]  # fmt: skip
 
 # These give way to a word of pay or trade: 理财顾问费 and 贷款部绩效 are earned.
 SUGGESTIVE: list[tuple[Reason, str, str]] = [
-    ("loan_proceeds", "borrowed money", r"贷款|个贷|网贷|融资|[\w]{2}贷(?![记方])|借条|\bloan\b|overdraft"),
-    ("refund_or_reversal", "money lent that came back", r"还[款钱你]|[归偿]还|repay"),
+    (
+        "loan_proceeds",
+        "borrowed money",
+        r"贷款|个贷|网贷|融资|\w\w贷(?![记方])|(?<!还)借(?![记方])|周转|垫资|过桥"
+        r"|\bloan\b|overdraft",
+    ),
+    ("refund_or_reversal", "money lent that came back", r"还[款钱你借]|[归偿]还|repay"),
+    ("refund_or_reversal", "a refund, or a payment that came back", r"退(?![休役伍])"),
     (
         "wealth_redemption",
         "savings or an investment paid back",
-        r"理财|基金(?!会)|定期|通知存款|大额存单|结构性存款|国债|本金|积存金|贵金属"
+        r"理财|基金(?!会)|定期|通知存款|大额存单|结构性存款|国债|本金|积存金|贵金属|黄金|到期|整存|零存"
         r"|(?:term|time|fixed) deposit|\bfunds? sale|investment|brokerage",
     ),
     ("interest", "interest", r"[利结派付入计季存]息|收益|interest|\bint\b"),
@@ -96,8 +109,9 @@ SUGGESTIVE: list[tuple[Reason, str, str]] = [
     (
         "one_off_receipt",
         "neither pay, rent nor sales",
-        r"理赔|赔[款付偿]|保险金|补偿[款金]|拆迁|[卖售购][房车]款?|中奖|彩票|押金|保证金|往来款|代[收管]款|分红|股息|红利"
-        r"|(?:政府|财政|稳岗|专项)补[贴助]|群收款|aa收款|insurance|\bclaim\b|dividend|lottery|\bgrant\b",
+        r"理赔|赔[款付偿]|保险金|补偿[款金]|拆迁|[卖售购][房车]款?|中奖|彩票|押金|保证金|往来款"
+        r"|代[收管]款|分红|股息|红利|(?:政府|财政|稳岗|专项)补[贴助]|群收款|aa收款"
+        r"|insurance|\bclaim\b|dividend|lottery|\bgrant\b",
     ),
 ]  # fmt: skip
 
