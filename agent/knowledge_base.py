@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from datetime import date
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Literal, Self
 
 from ..retrieval.documents import Collection, Document, Hit
 from ..retrieval.filters import Condition, Filter
@@ -87,10 +87,16 @@ class KnowledgeBase:
         top: int = 5,
         as_of: date | None = None,
         filters: Filters = (),
-        **options: Any,
+        fast: bool = False,
+        min_score: float = 0.0,
+        related: bool = False,
+        explain: bool = False,
+        recall: Literal["bm25", "vector", "hybrid"] = "hybrid",
+        rewrite: bool = True,
     ) -> SearchResult:
         """The clauses in force that best answer a question; policy and product unless told."""
         from ..retrieval.search.engine import search
+        from .hints import rewriter
 
         names = [collections] if isinstance(collections, str) else collections
         return search(
@@ -100,7 +106,14 @@ class KnowledgeBase:
             top=top,
             as_of=as_of,
             filters=_conditions(filters),
-            **options,
+            fast=fast,
+            min_score=min_score,
+            related=related,
+            explain=explain,
+            history=True,
+            recall=recall,
+            rewrite=rewrite,
+            rewriter=None if fast else rewriter(self.settings),
         )
 
     def verify(

@@ -1,5 +1,6 @@
 """The search copy of a text. Quotes stay as they were written; only this copy is normalised."""
 
+import re
 import unicodedata
 from functools import cache
 from typing import Any
@@ -43,3 +44,8 @@ def unify(text: str) -> str:
 def fold(text: str) -> str:
     """`unify`, in lower case. The length may change, so offsets do not carry over."""
     return unify(text).casefold()
+
+
+def is_chinese(text: str) -> bool:
+    """Whether there is more Chinese in it than English, counting an English word as a character."""
+    return len(re.findall(f"[{HAN}]", text)) >= len(re.findall("[A-Za-z]+", text))

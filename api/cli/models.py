@@ -22,14 +22,28 @@ def pull(
     json: Json = False,
 ) -> None:
     """Prepare the configured models now, not on first use."""
+    from ...ingest.ocr.models import pull as pull_ocr
+    from ...retrieval.errors import Unavailable
     from ...retrieval.models import Models
     from ...retrieval.settings import Settings
 
-    prepared = Models(Settings.load()).pull(folder, gpu)
+    settings = Settings.load()
+    if folder:
+        settings = settings.model_copy(update={"models": folder.absolute(), "ocr_models": None})
+    prepared = Models(settings).pull(gpu)
+    try:
+        ocr, problem = pull_ocr(settings), None
+    except Unavailable as error:  # only scans need it
+        ocr, problem = None, str(error)
     if json:
-        print_json({"models": [{**dict(card), "folder": path} for path, card in prepared]})
+        cards = [{**dict(card), "folder": path} for path, card in prepared]
+        print_json({"models": cards, "ocr": ocr, "ocr_error": problem})
         return
     for path, card in prepared:
         say(f"{card.role}: {card.name} ({card.form}) in {path}")
+    say(
+        f"ocr: in {ocr}" if ocr else f"Scans cannot be read yet. {problem}",
+        None if ocr else "yellow",
+    )
     if folder:
         say(f"Copy {folder} to the other machine, and set YIJU_MODELS to it there.")

@@ -34,5 +34,5 @@ class Card(Value):
 class Network(Protocol):
     card: Card
 
-    def run(self, inputs: Sequence[Input]) -> Floats:
-        """One row of raw outputs for each input."""
+    def run(self, inputs: Sequence[Input], bulk: bool = False) -> Floats:
+        """One row of raw outputs for each input. Bulk work gives way to any other."""

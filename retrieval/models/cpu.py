@@ -2,8 +2,10 @@
 
 import os
 import sys
+import threading
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
 from functools import cache
 from pathlib import Path
 from queue import SimpleQueue
@@ -19,6 +21,9 @@ from .card import NETWORK, TOKENIZER, Card, Floats, Input
 CHARACTERS_PER_TOKEN = 20  # more than any text has: what lies beyond would be cut off anyway
 
 _tokenizers: dict[str, Tokenizer] = {}
+# While someone waits for an answer from any model, an ingest keeps to one core.
+_awaited: list[object] = []
+_single_file = threading.Lock()
 
 
 @cache
@@ -76,13 +81,24 @@ class CpuNetwork:
         for _ in range(2 * self._streams):
             self._idle.put(compiled.create_infer_request())
 
-    def run(self, inputs: Sequence[Input]) -> Floats:
-        if len(inputs) < 2:
-            rows = [self._infer(item) for item in inputs]
-        else:
-            with ThreadPoolExecutor(2 * self._streams) as pool:
-                rows = list(pool.map(self._infer, inputs))
+    def run(self, inputs: Sequence[Input], bulk: bool = False) -> Floats:
+        infer = self._infer_yielding if bulk else self._infer
+        if not bulk:
+            _awaited.append(self)
+        try:
+            if len(inputs) < 2:
+                rows = [infer(item) for item in inputs]
+            else:
+                with ThreadPoolExecutor(2 * self._streams) as pool:
+                    rows = list(pool.map(infer, inputs))
+        finally:
+            if not bulk:
+                _awaited.remove(self)
         return np.array(rows, np.float32).reshape(len(inputs), self.card.width)
+
+    def _infer_yielding(self, item: Input) -> Any:
+        with _single_file if _awaited else nullcontext():
+            return self._infer(item)
 
     def _infer(self, item: Input) -> Any:
         given = features(self._tokenizer, item, self.card.max_tokens)

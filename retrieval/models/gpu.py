@@ -40,7 +40,7 @@ class TorchNetwork:
         self._model.max_seq_length = card.max_tokens
         self._lock = threading.Lock()  # its tokenizer keeps state
 
-    def run(self, inputs: Sequence[Input]) -> Floats:
+    def run(self, inputs: Sequence[Input], bulk: bool = False) -> Floats:
         import torch
 
         options = {"batch_size": BATCH, "show_progress_bar": False, "prompt": ""}

@@ -46,8 +46,8 @@ class Models:
     def nli(self) -> Nli:
         return Nli(self._network(self._settings.nli, "nli"))
 
-    def pull(self, folder: Path | None = None, gpu: bool = False) -> list[tuple[Path, Card]]:
-        """Prepare all three, here or in a folder to be copied to another machine."""
+    def pull(self, gpu: bool = False) -> list[tuple[Path, Card]]:
+        """Prepare all three now, in the form that this machine or one with a GPU needs."""
         from .cache import prepare
 
         settings = self._settings
@@ -57,7 +57,7 @@ class Models:
             "nli": settings.nli,
         }
         return [
-            prepare(folder or settings.models, name, role, "torch" if gpu else self._form(role))
+            prepare(settings.models, name, role, "torch" if gpu else self._form(role))
             for role, name in names.items()
         ]
 

@@ -18,13 +18,13 @@ class Embedder:
         self.dimension = network.card.width
 
     def passages(self, texts: Sequence[str]) -> Floats:
-        return self._embed(self._network.card.passage_prefix, texts)
+        return self._embed(self._network.card.passage_prefix, texts, bulk=True)
 
     def queries(self, texts: Sequence[str]) -> Floats:
-        return self._embed(self._network.card.query_prefix, texts)
+        return self._embed(self._network.card.query_prefix, texts, bulk=False)
 
-    def _embed(self, prefix: str, texts: Sequence[str]) -> Floats:
-        vectors = self._network.run([prefix + unify(text) for text in texts])
+    def _embed(self, prefix: str, texts: Sequence[str], bulk: bool) -> Floats:
+        vectors = self._network.run([prefix + unify(text) for text in texts], bulk)
         vectors /= np.linalg.norm(vectors, axis=1, keepdims=True).clip(1e-12)
         return vectors
 

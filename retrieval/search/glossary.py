@@ -64,9 +64,9 @@ class Glossary:
         for key, start, end in present:
             whole = start in breaks and end in breaks
             # 个贷 is in 这个贷款 only by accident: it ends one word and begins another.
-            inside = not any(place in breaks for place in range(start + 1, end))
+            inside = len(key) > 1 and not any(place in breaks for place in range(start + 1, end))
             for entry, others in self._entries.get(key, ()):
-                fits = whole or (not entry.replaces and (inside or end - start > 2))
+                fits = whole or (not entry.replaces and (inside or len(key) > 2))
                 if fits and keys.issuperset(others):
                     found.append(Match(start, end, entry))
         return found

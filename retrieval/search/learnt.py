@@ -5,13 +5,15 @@ import threading
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 import rjieba
 
 from ..documents import Document
-from ..store.shelf import Shelf
-from ..text import HAN, unify
+from ..library import Library
+from ..store.store import Store
+from ..text import HAN, is_chinese, unify
 from .glossary import Entry, Glossary
 
 MOST_SENSES = 2  # 单位 or 本法 is short for something else in every text, and so teaches nothing
@@ -27,22 +29,43 @@ _DEFINED = re.compile(
 )
 _ACRONYM = re.compile(r"\([\"“]?(?:the [\"“])?([A-Z]{2,8})s?[\"”]?\)")
 _LINKS = re.compile(
-    "是|的|对|由|向|指|为|与|在|经|及其|以及|包括|根据|依照|按照|规范|设立|适用于|所称"
+    "是|的|对|由|向|指|为|与|在|经|从|及其|以及|包括|根据|依照|按照|规范|设立|适用于"
 )
 _MINOR = frozenset({"of", "and", "the", "for", "in", "to", "on"})
 
-_known: WeakKeyDictionary[object, dict[int, tuple[Entry, ...]]] = WeakKeyDictionary()
+
+class Learnt(NamedTuple):
+    glossary: Glossary
+    chinese: float  # the share of the passages that are in Chinese
+
+
+class _Read(NamedTuple):
+    entries: tuple[Entry, ...]
+    chinese: bool
+
+
+_known: WeakKeyDictionary[Store, dict[int, _Read]] = WeakKeyDictionary()
 _lock = threading.Lock()
 
 
-def learnt(shelf: Shelf, documents: Sequence[Document]) -> Glossary:
+def learn(library: Library, documents: Sequence[Document]) -> Learnt:
     """From these documents alone, so that nothing out of scope or out of force shows through."""
+    stores = {kind: library.shelf(kind).store for kind in {d.collection for d in documents}}
     with _lock:
-        known = _known.setdefault(shelf.store, {})
-        for document in documents:
-            if document.id not in known:
-                known[document.id] = tuple(definitions(shelf.store.catalog.text_of(document.id)))
-        return _merged(tuple(known[document.id] for document in documents))
+        read = [_read(stores[document.collection], document) for document in documents]
+    chinese = sum(d.chunks for d, each in zip(documents, read, strict=True) if each.chinese)
+    return Learnt(
+        _merged(tuple(each.entries for each in read if each.entries)),
+        chinese / max(sum(document.chunks for document in documents), 1),
+    )
+
+
+def _read(store: Store, document: Document) -> _Read:
+    known = _known.setdefault(store, {})
+    if document.id not in known:  # a version's text never changes
+        text = store.catalog.text_of(document.id)
+        known[document.id] = _Read(tuple(definitions(text)), is_chinese(text[:2000]))
+    return known[document.id]
 
 
 def definitions(text: str) -> Iterator[Entry]:
@@ -63,26 +86,28 @@ def definitions(text: str) -> Iterator[Entry]:
 
 def _alike(full: str, short: str) -> Iterator[Entry]:
     if len(full) > len(short):
-        yield Entry(short.casefold(), (full,))
+        if "、" not in full:
+            yield Entry(short.casefold(), (full,))
         yield from (Entry(part.casefold(), (short,)) for part in _listed(full) if short not in part)
 
 
 def _defined(sentence: str) -> Iterator[Entry]:
     """本办法所称押品，包括房产、存单和应收账款: a rule on 押品 answers a question on 存单."""
     if found := _DEFINED.match(sentence):
-        term, members = found[1], _listed(found[2].rpartition("包括")[2].removesuffix("等"))
+        term, members = found[1], _listed(re.split("包括(?:但不限于)?", found[2])[-1])
         yield from (Entry(f"{term}+{asking}", (f"所称{term}",)) for asking in ("什么", "啥", "算"))
         if all(len(member) <= 12 and not _LINKS.search(member) for member in members):
             yield from (Entry(part.casefold(), (term,)) for part in members if term not in part)
 
 
 def _listed(text: str) -> list[str]:
-    return [part for part in re.split("、|,|或者|以及|(?<!共)和", text) if len(part) > 1]
+    parts = (re.sub("等.*", "", part) for part in re.split("、|,|或者|以及|(?<!共)和", text))
+    return [part for part in parts if len(part) > 1 and not part.startswith(("其他", "他"))]
 
 
 def _last_name(words: str) -> str:
     """The name at the end of a run of text: what follows its last linking word."""
-    cut = rjieba.cut(words)
+    cut = rjieba.cut(words.rpartition("所称")[2])
     start = max((n + 1 for n, word in enumerate(cut) if _LINKS.fullmatch(word)), default=0)
     return "".join(cut[start:])
 

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from os.path import commonprefix
 
 from ..documents import Collection, Document
 from ..text import fold
@@ -33,7 +32,7 @@ class Named:
 
 def named_in(text: str, documents: Sequence[Document]) -> Named:
     """A name inside a longer one does not count: 云易贷尊享版 does not name 云易贷."""
-    key = _key(text)
+    key = name_key(text)
     found: list[tuple[int, int, bool, Document]] = []
     for document in documents:
         for name, whole in _names(document.title, document.number, document.aliases):
@@ -70,6 +69,12 @@ def called(name: str, documents: Sequence[Document]) -> list[Document]:
     ]
 
 
+def titles_of(document: Document) -> list[str]:
+    """The names that stand for a document itself, as `name_key` writes them."""
+    names = _names(document.title, document.number, document.aliases)
+    return [name for name, whole in names if whole]
+
+
 def without_other_products(documents: Sequence[Document], named: Named) -> list[Document]:
     """Once a product is named, another's sheet is no answer, however alike it reads."""
     wanted = [d for d in named.documents if d.collection is Collection.PRODUCT]
@@ -84,7 +89,7 @@ def _rival(document: Document, subjects: list[str]) -> bool:
         return False
     # A price list or a catalogue covers every product, and stays.
     own = _subject(document.title)
-    return any(commonprefix([own, other]) or own[-1:] == other[-1:] for other in subjects)
+    return any(own[:2] == other[:2] or own[-1:] == other[-1:] for other in subjects)
 
 
 def _abbreviates(short: str, title: str) -> bool:
@@ -92,7 +97,7 @@ def _abbreviates(short: str, title: str) -> bool:
     return not short.isascii() and len(short) > 2 and all(letter in rest for letter in short)
 
 
-def _key(text: str) -> str:
+def name_key(text: str) -> str:
     return re.sub(r"中华人民共和国|[\W_]", "", fold(text))
 
 
@@ -107,7 +112,7 @@ def _names(title: str, number: str, aliases: tuple[str, ...]) -> tuple[tuple[str
 
     def candidates() -> Iterator[tuple[str, bool]]:
         full, subject = title_key(title), _subject(title)
-        yield from ((_key(name), True) for name in (number, *aliases))
+        yield from ((name_key(name), True) for name in (number, *aliases))
         yield full, True
         if len(subject) > 1:
             kind = re.search("(?:办法|规定|条例|细则|规程|指引|规则|制度|说明书)$", full)

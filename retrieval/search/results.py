@@ -4,13 +4,16 @@ from typing import Literal
 
 from ..documents import Hit, Value
 
+Origin = Literal["glossary", "translation", "documents", "amount"]
+Relation = Literal["parent", "continuation", "sibling", "reference"]
+
 
 class Expansion(Value):
     """Words of the query, and the wording that was searched for as well."""
 
     said: str
     means: tuple[str, ...]
-    origin: Literal["glossary", "documents", "amount"] = "glossary"
+    origin: Origin = "glossary"
 
 
 class Rewrite(Value):
@@ -22,7 +25,7 @@ class Rewrite(Value):
 
 class Related(Value):
     to: str  # the `ref` of the hit that brought it
-    relation: Literal["parent", "continuation", "sibling", "reference"]
+    relation: Relation
     passage: Hit
 
 
@@ -47,6 +50,7 @@ class Explanation(Value):
 class SearchResult(Value):
     query: str
     answerable: bool
+    confidence: float  # from 0 to 1; `answerable` is whether it reaches one half
     hits: list[Hit]  # those that bind come first; then cases, then templates
     rewrite: Rewrite
     notes: tuple[str, ...] = ()

@@ -1,73 +1,57 @@
 """Putting a question in the documents' words. The original is always searched too."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
-from ..numerals import show
-from ..quantities import find_quantities, spell
-from ..terms import PAIR, terms
-from ..text import HAN, fold, unify
+from ..numerals import DIGIT, show
+from ..quantities import Quantity, find_quantities
+from ..text import fold, is_chinese, unify
 from .glossary import Glossary, Match
-from .results import Expansion, Rewrite
+from .learnt import Learnt
+from .results import Expansion, Origin, Rewrite
 
-PAIR_WEIGHT = {True: 0.4, False: 0.6}  # by whether the pair is of English words
-ADDED_WEIGHT = 0.6
-TRANSLATED_WEIGHT = 0.6
-VARIANT_WEIGHT = 0.5
-FILLER_WEIGHT = 0.0
-
-# Words that make a question and say nothing of its subject. Rules never use them, so BM25 would
-# take them for rare and telling.
-_FILLER = re.compile(
-    "请问|请教|想问|问一下|一下|怎么办|怎么样|怎么|怎样|咋办|咋|如何|为什么|什么|啥|哪些|哪个|哪里|哪|谁"
-    "|是不是|能不能|可不可以|行不行|要不要|有没有|会不会|算不算|需不需要|是否|能否|可否|多少|多久"
-    "|我们|我行|咱们|你们|他们|我|你|这个|那个|这种|这样|那么|到底|还能|还要|还是|已经|现在|如果|的话"
-    "|吗|呢|吧|啊|呀|嘛|了"
-)
+_UNITS = [
+    ("CNY", 1, "元"),
+    ("CNY", 10**4, "万元"),
+    ("CNY", 10**8, "亿元"),
+    ("month", 1, "个月"),
+    ("month", 12, "年"),
+    ("day", 1, "日"),
+    ("day", 1, "天"),
+    ("working_day", 1, "个工作日"),
+    ("age", 1, "周岁"),
+]
 _SLANG_AMOUNT = re.compile(r"(?<![a-z\d.])(\d{1,9}(?:\.\d{1,4})?) ?([wk])(?![a-z\d])", re.I)
-_HAS_HAN = re.compile(f"[{HAN}]")
 
 
-def rewrite_query(query: str, own: Sequence[Glossary], learnt: Sequence[Glossary] = ()) -> Rewrite:
+def rewrite_query(query: str, own: Sequence[Glossary], learnt: Learnt | None = None) -> Rewrite:
+    """With `learnt`, only wording in a language that the documents use is added."""
     text = _SLANG_AMOUNT.sub(_plain_amount, unify(query))
     if len(fold(text)) != len(text):  # ß: offsets into the folded copy would not hold
         text = fold(text)
     short = [m for glossary in own for m in glossary.matches(fold(text)) if m.entry.replaces]
-    expansions = []
+    expansions: list[Expansion] = []
     for match in reversed(_leftmost_longest(short)):
         expansions.insert(0, Expansion(said=text[match.start : match.end], means=match.entry.means))
         text = text[: match.start] + match.entry.means[0] + text[match.end :]
+
     folded = fold(text)
-    for origin, sources in (("glossary", own), ("documents", learnt)):
-        found = [
-            m for glossary in sources for m in glossary.matches(folded) if not m.entry.replaces
-        ]
-        for match in _outermost(found):
-            if new := tuple(word for word in match.entry.means if fold(word) not in folded):
-                expansions.append(Expansion(said=match.entry.said, means=new, origin=origin))
+    found = [m for glossary in own for m in glossary.matches(folded) if not m.entry.replaces]
+    sources: dict[Origin, list[Match]] = {
+        "glossary": [match for match in found if not match.entry.translates],
+        "translation": [match for match in found if match.entry.translates],
+        "documents": learnt.glossary.matches(folded) if learnt else [],
+    }
+    unused = {0.0: True, 1.0: False}.get(learnt.chinese) if learnt else None
+    for origin, matches in sources.items():
+        for match in _outermost(matches):
+            new = [word for word in match.entry.means if fold(word) not in folded]
+            if origin != "documents":
+                new = [word for word in new if is_chinese(word) != unused]
+            if new:
+                expansions.append(Expansion(said=match.entry.said, means=tuple(new), origin=origin))
     return Rewrite(text=text, expansions=tuple(dict.fromkeys([*expansions, *_amounts(text)])))
-
-
-def keyword_weights(query: str, rewrite: Rewrite) -> dict[str, float]:
-    """The BM25 query: what was typed at full weight, what was added at less."""
-    weights = _weighted(query) | _weighted(rewrite.text)
-    added: dict[str, float] = {}
-    for expansion in rewrite.expansions:
-        share = ADDED_WEIGHT / len(expansion.means) ** 0.5
-        for phrase in expansion.means:
-            for term, weight in _weighted(phrase).items():
-                added[term] = max(added.get(term, 0), share * weight)
-    for variant in rewrite.variants:
-        for term, weight in _weighted(variant).items():
-            added[term] = max(added.get(term, 0), VARIANT_WEIGHT * weight)
-    return added | weights
-
-
-def _weighted(text: str) -> dict[str, float]:
-    counts = Counter(terms(_FILLER.sub("。", unify(text))) or terms(text))
-    return {term: PAIR_WEIGHT[term.isascii()] if term.startswith(PAIR) else 1.0 for term in counts}
 
 
 def _leftmost_longest(matches: list[Match]) -> list[Match]:
@@ -96,5 +80,32 @@ def _plain_amount(found: re.Match[str]) -> str:
 
 def _amounts(text: str) -> Iterator[Expansion]:
     for quantity in find_quantities(text):
-        if quantity.unit and spell(quantity) != quantity.text:
-            yield Expansion(said=quantity.text, means=(spell(quantity),), origin="amount")
+        if others := tuple(way for way in _spellings(quantity) if way != quantity.text):
+            yield Expansion(said=quantity.text, means=others, origin="amount")
+
+
+def _spellings(quantity: Quantity) -> list[str]:
+    """The ways in which a rule may write the same quantity."""
+    value, unit = quantity.value, quantity.unit
+    if unit == "ratio" and 0 < value <= 1:
+        return [f"{show(round(value * 100, 4))}%", f"百分之{_in_characters(round(value * 100, 2))}"]
+    ways = [
+        (value / size, word)
+        for kind, size, word in _UNITS
+        if unit == kind or (kind == "CNY" and not unit and value >= 10_000)
+        if value < 10**12 and value % size == 0
+    ]
+    return [
+        number + word
+        for count, word in ways
+        for number in ([show(count), _in_characters(count)] if count < 10_000 else [show(count)])
+    ]
+
+
+def _in_characters(value: Decimal) -> str:
+    """A number below ten thousand as statutes write it."""
+    whole, _, fraction = show(value).partition(".")
+    places = zip(whole.zfill(4), ("千", "百", "十", ""), strict=True)
+    text = "".join(DIGIT[int(digit)] + place * (digit != "0") for digit, place in places)
+    text = re.sub("^一十", "十", re.sub("零+", "零", text).strip("零")) or "零"
+    return text + ("点" + "".join(DIGIT[int(digit)] for digit in fraction) if fraction else "")

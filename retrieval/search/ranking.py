@@ -1,0 +1,116 @@
+"""One score from all the signals, in three steps that each look closer at fewer candidates.
+
+The weights were fitted on the development questions of the benchmarks. A score is in log odds
+until `probability` turns it into the 0-1 that a hit carries.
+"""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import date
+
+from ..documents import Hit
+from ..library import Library
+from .question import Question
+from .reading import read
+from .recall import Candidate
+from .windows import size, window
+
+RECALLED = {"bm25": 7.5, "vector": 7.5, "neighbours": 1.0, "document": 0.5, "size": 0.3, "named": 1}
+READ = {
+    "bm25": 3.5,
+    "vector": 6.0,
+    "neighbours": 0.8,
+    "document": 0.6,
+    "size": 0.3,
+    "named": 1.3,
+    "coverage": 6.0,
+    "sentence": 1.6,
+    "characters": 2.5,
+    "figure": 1.6,
+    "penalty": 0.6,
+}
+READ_OFFSET = -13.0
+RERANKED = {"read": 0.7, "reranker": 0.6}
+RERANKED_OFFSET = 0.0
+
+READ_DEPTH = 50
+FIRST_ROUND, ROUND, RERANK_DEPTH = 8, 4, 24
+RERANK_BUDGET = 3200  # in Chinese characters, as windows are measured
+SURPRISE = 1.0
+
+
+@dataclass
+class Ranked:
+    candidate: Candidate
+    hit: Hit
+    odds: float
+    fused_rank: int = 0
+    logit: float | None = None
+
+
+def fuse(
+    library: Library, question: Question, found: list[Candidate], top: int, as_of: date | None
+) -> list[Ranked]:
+    """The best candidates in order, with their text. `top` lengthens the list and no more."""
+    found = sorted(found, key=lambda c: -_weigh(RECALLED, c.signals))[: max(READ_DEPTH, top)]
+    hits = {
+        (collection, chunk): hit
+        for collection in {c.document.collection for c in found}
+        for chunk, hit in library.shelf(collection)
+        .hits_by_id([c.chunk for c in found if c.document.collection is collection], as_of)
+        .items()
+    }
+    ranked = [
+        Ranked(candidate, hit, 0)
+        for candidate in found
+        if (hit := hits.get((candidate.document.collection, candidate.chunk)))
+    ]
+    head = ranked[:READ_DEPTH]
+    for each, signals in zip(head, read(question, [each.hit for each in head]), strict=True):
+        each.candidate.signals |= signals
+        each.odds = _weigh(READ, each.candidate.signals) + READ_OFFSET
+    head.sort(key=lambda each: -each.odds)
+    for place, each in enumerate(ranked[READ_DEPTH:], 1):
+        each.odds = head[-1].odds - 0.01 * place
+    ranked = head + ranked[READ_DEPTH:]
+    for place, each in enumerate(ranked, 1):
+        each.fused_rank = place
+    return ranked
+
+
+def rerank(library: Library, question: Question, ranked: list[Ranked]) -> list[Ranked]:
+    """Rerank in rounds, for as long as the next candidates could still reach the first five."""
+    done, spent = 0, 0
+    while done < min(len(ranked), RERANK_DEPTH) and spent < RERANK_BUDGET:
+        if done and not _worth_more(ranked[:done], ranked[done]):
+            break
+        batch = ranked[done : done + (ROUND if done else FIRST_ROUND)]
+        windows = [window(each.hit, question.keywords) for each in batch]
+        logits = library.models.reranker.logits(question.for_models, windows)
+        for each, logit in zip(batch, logits, strict=True):
+            each.logit = float(logit)
+            each.odds = _with_reranker(each.odds, each.logit)
+        done += len(batch)
+        spent += sum(size(question.for_models + text) for text in windows)
+    lowest = min((each.logit for each in ranked if each.logit is not None), default=0)
+    for each in ranked[done:]:
+        each.odds = _with_reranker(each.odds, lowest)
+    return sorted(ranked, key=lambda each: -each.odds)
+
+
+def probability(odds: float) -> float:
+    return 1 / (1 + math.exp(-max(odds, -50)))
+
+
+def _worth_more(done: Sequence[Ranked], following: Ranked) -> bool:
+    fifth = sorted(each.odds for each in done)[-5:][0]
+    return _with_reranker(following.odds, SURPRISE) > fifth
+
+
+def _with_reranker(odds: float, logit: float) -> float:
+    return _weigh(RERANKED, {"read": odds, "reranker": logit}) + RERANKED_OFFSET
+
+
+def _weigh(weights: Mapping[str, float], signals: Mapping[str, float]) -> float:
+    return sum(weight * signals[name] for name, weight in weights.items())
