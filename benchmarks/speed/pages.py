@@ -68,7 +68,7 @@ def text_pdfs(folder: Path, settings: Settings) -> dict[str, float]:
 
 
 def growth(folder: Path, settings: Settings) -> dict[str, float]:
-    results = {}
+    results: dict[str, float] = {}
     for count in (100, 1000):
         source = pypdfium2.PdfDocument(folder / LONG)
         content = _pages_of(source, list(islice(cycle(range(len(source))), count)))

@@ -53,7 +53,8 @@ def levelled(grey: Grey, quads: Quads, skew: float) -> tuple[Grey, Quads, int]:
     border = int(abs(math.sin(skew)) * max(height, width) / 2)
     if not skew:
         return grey.copy(), quads, 0
-    matrix = cv2.getRotationMatrix2D((width / 2, height / 2), math.degrees(skew), 1)
+    centre = (width / 2, height / 2)
+    matrix = np.asarray(cv2.getRotationMatrix2D(centre, math.degrees(skew), 1), np.float64)
     matrix[:, 2] += border
     size = (width + 2 * border, height + 2 * border)
     turned = cv2.warpAffine(grey, matrix, size, flags=cv2.INTER_CUBIC, borderValue=(255,))
@@ -79,16 +80,21 @@ def lift_rules(grey: Grey, em: float) -> tuple[list[Rule], list[Rule]]:
 
 
 def overlooked(grey: Grey, quads: Quads, em: float) -> Quads:
-    """Ink as small as a digit, level with a line but in none: the detector skips a lone 1."""
-    ink = (grey < 160).astype(np.uint8)
+    """Ink the size of a character, level with a line but in none: the detector skips 1 and 二."""
+    ink = (grey < 185).astype(np.uint8)
     for quad in quads:
         cv2.fillConvexPoly(ink, quad.astype(np.int32), (0,))
     middles = quads[:, :, 1].mean(axis=1)
-    reach = int(em / 4) | 1
+    reach = int(0.3 * em)
     found = []
-    for x, y, w, h in _boxes(np.asarray(cv2.dilate(ink, np.ones((1, 2 * reach + 1))), np.uint8)):
-        middle = y + h / 2
-        if 0.55 * em < h < 1.3 * em and w < 3 * em and np.abs(middles - middle).min() < em / 3:
+    for x, y, w, h in _boxes(np.asarray(cv2.dilate(ink, np.ones((2 * reach + 1,) * 2)), np.uint8)):
+        middle, wide, high = y + h / 2, (w - 2 * reach) / em, (h - 2 * reach) / em
+        if (
+            max(wide, high) > 0.55
+            and wide < 3
+            and high < 1.3
+            and np.abs(middles - middle).min() < em / 3
+        ):
             top, bottom = middle - 0.7 * em, middle + 0.7 * em
             found.append([[x, top], [x + w, top], [x + w, bottom], [x, bottom]])
     return np.array(found[:200], np.float32).reshape(-1, 4, 2)
@@ -108,7 +114,7 @@ def _strokes(ink: Grey, length: tuple[int, int], slack: tuple[int, int], em: flo
     long = cv2.morphologyEx(thick, cv2.MORPH_OPEN, np.ones(length[::-1]))
     # A shaded band, or a line of small heavy type, is as long but far thicker.
     solid = cv2.morphologyEx(long, cv2.MORPH_OPEN, np.ones((int(0.3 * em) + 3 | 1,) * 2))
-    return np.asarray(long & ~cv2.dilate(solid, np.ones((int(em) | 1,) * 2)), np.uint8)
+    return np.asarray(long > cv2.dilate(solid, np.ones((int(em) | 1,) * 2)), np.uint8)
 
 
 def _boxes(mask: Grey) -> list[list[int]]:

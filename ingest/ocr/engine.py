@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 
 from ...retrieval.errors import Unavailable
 from ...retrieval.settings import Settings
+from ..pages.page import span
 from .models import locate
 
 Grey = NDArray[np.uint8]
@@ -50,10 +51,10 @@ class Engine:
         self._detecting = threading.Lock()
 
     def detect(self, image: Grey, pixels: int) -> Quads:
-        """Find the lines, looking at the page with at most `pixels` on its longer side."""
+        """Find the lines, looking at the page at a `span` of at most `pixels`."""
         import cv2
 
-        scale = min(pixels / max(image.shape), 1.0)
+        scale = min(pixels / span(*image.shape), 1.0)
         size = [max(round(side * scale / 32), 1) * 32 for side in image.shape[::-1]]
         small = cv2.cvtColor(
             cv2.resize(image, size, interpolation=cv2.INTER_AREA), cv2.COLOR_GRAY2BGR
@@ -61,7 +62,7 @@ class Engine:
         with self._detecting:
             (found,) = self._detector.predict(small, limit_side_len=max(size), limit_type="max")
         quads = np.array(found["dt_polys"], np.float32).reshape(-1, 4, 2)
-        return (quads * np.array(image.shape[::-1]) / size).astype(np.float32)
+        return np.asarray(quads * np.array(image.shape[::-1]) / size, np.float32)
 
     def recognise(self, lines: Sequence[Grey]) -> list[Recognised]:
         """One line to a core. A batch would be padded to its longest, and the padding read too."""

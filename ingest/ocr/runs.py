@@ -33,6 +33,11 @@ def runs_of(read: Recognised, line: Grey, quad: Quads, down: Sequence[Rule]) -> 
     left, middle = float(quad[[0, 3], 0].mean()), float(quad[:, 1].mean())
     walls = [rule.at - left for rule in down if rule.start < middle < rule.end]
     characters = list(read.characters)
+    for index in range(1, len(characters) - 1):
+        # The recogniser sees spaces beside a narrow character. Real ones show in the ink, below.
+        between_han = min(characters[index - 1], characters[index + 1]) >= "\u2e80"
+        if characters[index] == " " and between_han and not is_label("".join(characters[:index])):
+            characters[index] = ""
     if characters in (["1"], ["/"]) and inked[-1] - inked[0] > 2.5 * (bottom - top):
         characters = ["—"]  # the recogniser also reads sideways, so an empty cell's dash is a 1
     cuts = [(0, 0, int(inked[0]))]
@@ -45,7 +50,7 @@ def runs_of(read: Recognised, line: Grey, quad: Quads, down: Sequence[Rule]) -> 
         marks = sum(character in _PUNCTUATION for character in characters[index - 1 : index + 1])
         blank = (end - start) / em - 0.7 * marks
         pair = "".join(characters[index - 1 : index + 1])
-        han = min(pair) >= "\u2e80"
+        han = min(pair, default="") >= "\u2e80"
         labelled = blank > 0.3 and not pair.isdecimal() and "." not in pair
         labelled = labelled and is_label("".join(characters[cuts[-1][0] : index]))
         if blank > (1.1 if han or pair.isdecimal() else 0.85) or any(
@@ -65,6 +70,13 @@ def runs_of(read: Recognised, line: Grey, quad: Quads, down: Sequence[Rule]) -> 
             y = float(quad[0, 1] + along * (quad[1, 1] - quad[0, 1])) + (top + bottom) / 2
             sure = confidence(read.characters[first:last], scores[first:last])
             yield Run(text, left + start, y - em / 2, left + end + 1, y + em / 2, em, False, sure)
+
+
+def weight(line: Grey) -> float:
+    """How thick the strokes are, in pixels: their ink over the length of their outline."""
+    dark = np.maximum(np.percentile(line, 80) - 12 - line.astype(np.float32), 0)
+    outline = np.abs(np.diff(dark, axis=0)).sum() + np.abs(np.diff(dark, axis=1)).sum()
+    return float(2 * dark.sum() / max(outline, 1) * np.percentile(dark, 98) / 255)
 
 
 def _beside_unread_ink(read: Recognised, band: Grey, em: float) -> Iterator[int]:

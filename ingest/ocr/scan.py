@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..pages.page import Page, Rule, Run, joined
+from ..pages.page import Page, Rule, Run, joined, span
 from ..pages.pieces import even_sizes
 from . import cleaning
 from .engine import Engine, Grey, Quads, Recognised
-from .runs import confidence, runs_of
+from .runs import confidence, runs_of, weight
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -44,9 +44,11 @@ def read_image(image: "Image", number: int, points: float, engine: Engine) -> Pa
     ]
     em = float(np.median(heights)) / 1.3
     across, down = cleaning.lift_rules(grey, em)
+    runs = _read(grey, quads[~slanted], down, engine)
     lone = _read(grey, cleaning.overlooked(grey, quads, em), down, engine)
-    lone = [run for run in lone if run.text.isdecimal() and run.confidence > 0.9]
-    for run in _read(grey, quads[~slanted], down, engine) + lone:
+    runs += [run for run in lone if _is_numeral(run, runs)]
+    _mark_bold(grey, runs)
+    for run in runs:
         left, top, right, bottom = (
             (v - border) * scale for v in (run.left, run.top, run.right, run.bottom)
         )
@@ -90,9 +92,7 @@ def _upright(grey: Grey, engine: Engine) -> tuple[Grey, Quads, int]:
         return grey, quads, 0
     lengths, heights, _ = _measure(quads)
     sideways = heights[heights > 2 * lengths].sum() > lengths[lengths > 2 * heights].sum()
-    pixels = (
-        _GLANCE * _SMALLEST / (np.median(np.minimum(lengths, heights)) * _GLANCE / max(grey.shape))
-    )
+    pixels = _SMALLEST * span(*grey.shape) / np.median(np.minimum(lengths, heights))
     if sideways:
         grey, turn = np.ascontiguousarray(np.rot90(grey, -1)), 1
     if sideways or pixels > _GLANCE:
@@ -129,6 +129,37 @@ def _read(grey: Grey, quads: Quads, down: list[Rule], engine: Engine) -> list[Ru
         for run in runs_of(read, line, quad, down)
         if run.confidence > _NOISE or len(run.text) > 2 or run.text.isdecimal()
     ]
+
+
+def _is_numeral(run: Run, others: list[Run]) -> bool:
+    """A lone stroke is a dash or a speck, unless it stands in a spaced-out 第 一 条."""
+    if run.text.isdecimal():
+        return run.confidence > 0.9
+    opened = any(
+        other.text.endswith("第")
+        and abs(other.middle - run.middle) < other.size
+        and 0 < run.left - other.right < 4 * other.size
+        for other in others
+    )
+    if opened:
+        run.text = {"—": "一", "-": "一", "=": "二"}.get(run.text, run.text)
+    return opened
+
+
+def _mark_bold(grey: Grey, runs: list[Run]) -> None:
+    runs = [run for run in runs if len(run.text) > 1]
+    weights = [
+        weight(
+            grey[
+                max(int(r.top) - 1, 0) : int(r.bottom) + 2,
+                max(int(r.left) - 1, 0) : int(r.right) + 2,
+            ]
+        )
+        for r in runs
+    ]
+    usual = np.median(np.repeat(weights, [len(run.text) for run in runs])) if runs else 0
+    for run, heavy in zip(runs, weights, strict=True):
+        run.bold = bool(heavy > 1.35 * usual)
 
 
 def _measure(quads: Quads) -> tuple[Quads, Quads, Quads]:

@@ -96,6 +96,11 @@ class Paged:
     warnings: list[str] = field(default_factory=list)
 
 
+def span(width: float, height: float) -> float:
+    """The longer side of an A4 shape of this area, by which a long screenshot keeps its width."""
+    return math.sqrt(width * height * math.sqrt(2))
+
+
 def joined(rules: list[Rule], slack: float = 2.0) -> list[Rule]:
     """Whole lines from strokes: programs draw a table's border cell by cell, or twice over."""
     levels: list[list[Rule]] = []

@@ -11,7 +11,7 @@ import pypdfium2.raw as raw
 from ...retrieval.errors import NotFound, Unreadable
 from . import pdfium
 from .garbled import mark_garbled
-from .page import Bookmark, Page, Paged
+from .page import Bookmark, Page, Paged, span
 from .pdf_drawing import Drawing
 from .pdf_text import TextLayer
 from .pieces import Piece, even_sizes
@@ -136,7 +136,7 @@ def _render(
         if not text:
             for drawn in source.get_objects([raw.FPDF_PAGEOBJ_TEXT]):
                 raw.FPDFPageObj_SetIsActive(drawn, False)
-        scale = pixels / max(source.get_size())
+        scale = min(pixels / span(*source.get_size()), 30_000 / max(source.get_size()))
         with closing(source.render(scale=scale, draw_annots=text)) as bitmap:
             image: Image = bitmap.to_pil().convert("RGB")
     return image

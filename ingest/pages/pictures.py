@@ -8,7 +8,7 @@ from functools import partial
 from PIL import Image, ImageOps
 
 from ...retrieval.errors import NotFound, Unreadable
-from .page import Page, Paged
+from .page import Page, Paged, span
 from .scanning import PIXELS, Scanner, check_length
 
 MAX_PIXELS = 120_000_000
@@ -44,10 +44,9 @@ def picture(name: str, data: bytes, number: int) -> Image.Image:
     if frame.has_transparency_data:
         frame = Image.alpha_composite(Image.new("RGBA", frame.size, "white"), frame.convert("RGBA"))
     frame = frame.convert("RGB")
-    # By area, so that a long screenshot keeps its width.
-    scale = (0.75 * PIXELS**2 / (frame.width * frame.height)) ** 0.5
+    scale = PIXELS / span(*frame.size)
     if scale < 0.8:
-        frame = ImageOps.scale(frame, max(scale, min(1000 / min(frame.size), 1)))
+        frame = ImageOps.scale(frame, scale)
     return frame
 
 

@@ -11,6 +11,7 @@ from ..limits import ZIP_ERRORS
 from .bookmarks import set_levels
 from .layout.flow import lay_out
 from .page import Page, Paged
+from .pieces import even_sizes
 from .scanning import Scanner, is_thin
 from .warnings import describe, name_pages
 
@@ -91,6 +92,7 @@ def _read(name: str, data: bytes, settings: Settings, password: str | None, cach
         paged = ofd.read(name, data, scanner)
     else:
         raise Unreadable(f"{name} is not a PDF, an OFD file or a picture.")
+    even_sizes([run for page in paged.pages if page.scanned for run in page.runs])
     # A cover or a figure may go unread, with a warning. Half a document is not the document.
     unread = [page for page in paged.pages if page.unread and is_thin(page)]
     if unread and 2 * len(unread) >= len(paged.pages):

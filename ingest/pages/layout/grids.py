@@ -33,7 +33,7 @@ def find_grids(page: Page) -> tuple[list[Table], list[Run]]:
                 places, ys = places[:index], ys[: index + 1]
                 break
         inside: dict[Cell, list[Run]] = defaultdict(list)
-        outside = []
+        outside: list[Run] = []
         for run in runs:
             row = bisect_left(ys, run.middle) - 1
             column = bisect_left(xs, (run.left + run.right) / 2) - 1

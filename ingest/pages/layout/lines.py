@@ -52,7 +52,9 @@ def line_of(runs: list[Run], page: Page) -> Line:
     for run in runs[1:]:
         merge_faces(line, run)
         han = _LONE_HAN.match(line.text[-1]) and _LONE_HAN.match(run.text)
-        line.text += " " * (run.left - line.right > (0.4 if han else 0.15) * run.size) + run.text
+        # Ink leaves more of a gap than type does, as round 一 and 日.
+        solid = (0.8 if page.scanned and not is_label(line.text) else 0.4) if han else 0.15
+        line.text += " " * (run.left - line.right > solid * run.size) + run.text
         line.right = max(line.right, run.right)
         line.confidence = min(line.confidence, run.confidence)
     longest = max(runs, key=lambda run: len(run.text))
@@ -80,7 +82,9 @@ def is_label(text: str) -> bool:
     if len(text) > 24:
         return False
     label = parse_label(text + " ")
-    return bool(_BULLET.fullmatch(text)) or (label is not None and label.end >= len(text) - 1)
+    return bool(_BULLET.fullmatch(text)) or (
+        label is not None and text[label.end :] in ("", ".", ":", "：", "、")
+    )
 
 
 def opens_item(text: str) -> bool:

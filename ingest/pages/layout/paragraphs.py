@@ -41,14 +41,15 @@ def runs_on(paragraph: Sequence[Line], line: Line, step: float, body: float) -> 
     last = paragraph[-1]
     em = last.size
     below = line.page is last.page and line.bottom > last.bottom
-    rough = line.page.scanned or line.text[0].islower()
+    rough = (line.page.scanned and em < 1.2 * body) or line.text[0].islower()
     if abs(line.size - em) > (0.3 if rough else 0.12) * em or line.hanging:
         return False
     if line.page.number > last.page.number + 1 or _is_contents_entry(last):
         return False
     if below and line.bottom - last.bottom > max(1.3 * step, 1.6) * em:
         return False
-    if last.bold != line.bold and (last.bold or not _is_full(last, line)) and not line.lead:
+    heading = last.bold and not line.page.scanned  # a stain can make a scanned line look bold
+    if last.bold != line.bold and (heading or not _is_full(last, line)) and not line.lead:
         return False
     closed, item = bool(_CLOSED.search(last.text[-8:])), opens_item(line.text)
     if item and (closed or _is_new_item(paragraph, line)):

@@ -238,3 +238,10 @@ assert os.environ["ORT_DISABLE_TELEMETRY"] == "1"
         [sys.executable, "-c", program], cwd=tmp_path, capture_output=True, text=True
     )
     assert (done.returncode, done.stdout, done.stderr) == (0, "", "")
+
+
+def test_a_long_screenshot_is_not_shrunk_to_a_strip(ocr):
+    page = pictures(slip())[0]
+    tall = Image.new("RGB", (page.width, 6000), "white")
+    tall.paste(page, (0, 3000))
+    assert plain(ocr(saved([tall], "PNG"))) == EXPECTED
