@@ -24,6 +24,8 @@ _tokenizers: dict[str, Tokenizer] = {}
 # While someone waits for an answer from any model, an ingest keeps to one core.
 _awaited: list[object] = []
 _single_file = threading.Lock()
+_first_use = threading.Lock()
+_first_run = threading.Lock()
 
 
 @cache
@@ -80,6 +82,13 @@ class CpuNetwork:
         # Twice as many requests as streams, so that the next is tokenized while one runs.
         for _ in range(2 * self._streams):
             self._idle.put(compiled.create_infer_request())
+        # OpenVINO's bindings set themselves up on first use, holding a C++ lock while they wait
+        # for the GIL. Two threads that get there together hang for ever, so one goes first.
+        with _first_use:
+            self._infer("" if card.role == "embedder" else ("", ""))
+        # OpenVINO's bindings set themselves up on first use: two threads would deadlock there.
+        with _first_run:
+            self._infer("")
 
     def run(self, inputs: Sequence[Input], bulk: bool = False) -> Floats:
         infer = self._infer_yielding if bulk else self._infer

@@ -12,8 +12,10 @@ _NUMBER = r"\d{1,4}(?:\.\d{1,3}){0,5}|[零一二三四五六七八九十百千]{
 _REFERENCE = re.compile(
     # Without 第, only digits will do: 民法典673条, but not 有三条规定.
     rf"(?:第 ?(?P<number>{_NUMBER})|(?<![\d.])(?P<bare>\d{{1,4}}(?:\.\d{{1,3}}){{0,5}})) ?"
-    r"(?:条(?![件例款])|條|(?<=\d)条(?=款)|(?<=\.\d)节)(?: ?之(?P<insert>[一二三四五六七八九十]{1,2}))?"
-    r"|\b(?:article|art\.|section|clause|rule|paragraph|para\.?) ?(?P<english>\d{1,4}(?:\.\d{1,3}){0,5})"
+    r"(?:条(?![件例款])|條|(?<=\d)条(?=款)|(?<=\.\d)节)"
+    r"(?: ?之(?P<insert>[一二三四五六七八九十]{1,2}))?"
+    r"|\b(?:article|art\.|section|clause|rule|paragraph|para\.?) ?"
+    r"(?P<english>\d{1,4}(?:\.\d{1,3}){0,5})"
     r"|(?<![\d.a-z])(?P<decimal>\d{1,2}(?:\.\d{1,2}){1,5})(?=\W*$)",
     re.IGNORECASE,
 )
