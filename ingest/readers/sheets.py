@@ -115,8 +115,11 @@ def _web_tables(name: str, markup: str) -> Grid:
 
 
 def _delimited(name: str, text: str) -> Grid:
+    # Banks end each cell with a tab, so that Excel leaves its digits alone.
+    sample = re.sub(r'\t(?="?[,;|])', "", text[:50_000])
+
     def agreement(delimiter: str) -> float:
-        rows = csv.reader(io.StringIO(text[:50_000], newline=""), delimiter=delimiter)
+        rows = csv.reader(io.StringIO(sample, newline=""), delimiter=delimiter)
         widths = Counter(len(row) for row in rows if len(row) > 1)
         return max((rows * (width - 1) ** 0.25 for width, rows in widths.items()), default=0)
 

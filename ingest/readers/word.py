@@ -68,7 +68,9 @@ class _Document:
             raise KeyError("body")
         blocks = list(self._blocks(body))
         if self._pictures:
-            self._warn(f"{self._pictures} pictures or embedded objects were not read.")
+            self._warn(
+                f"Pictures were not read ({self._pictures}). If they hold text, save the file as PDF."
+            )
         if body.find(W + "altChunk") is not None:
             self._warn(
                 "An inserted file was not read. Open the document in Word and save it again."

@@ -81,9 +81,11 @@ class Lists:
             return True
         if (node.line.look[0], node.line.stands_out) != (line.look[0], line.stands_out):
             return False
-        if not node.line.titled or line.titled or run_in_title(line):
+        if line.titled or not node.line.titled:
             return True
-        return not node.is_decimal and self._previous.get(line) is node.line
+        return self._previous.get(line) is node.line and (
+            not node.is_decimal or bool(run_in_title(line))
+        )
 
     def _may_head(self, stack: list[Node], line: Line, label: Label) -> bool:
         if line.block.level:
@@ -99,7 +101,8 @@ class Lists:
         if in_clause:
             return False
         if run_in_title(line) and (line.block.lead or not parent or parent.label):
-            return True
+            before = self._previous.get(line)  # one of a run of plain paragraphs is one too
+            return not before or any(node.line is before for node in stack) or not stack
         unheaded = self._only_paragraphs or not stack
         return label.kind == "1." and unheaded and not any(node.label for node in stack[1:])
 

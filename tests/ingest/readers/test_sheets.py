@@ -35,6 +35,7 @@ def test_grids_keep_physical_rows_and_stored_values():
     ("name", "text", "encoding"),
     [
         ("a.csv", '明细\n\n账号,金额\n="0012","1,200.50"\n', "utf-8-sig"),
+        ("a.csv", "明细\n\n账号;金额\n0012\t;1,200.50\t\n", "utf-8"),
         ("a.CSV", "明细\r\n\r\n账号;金额\r\n0012;1,200.50\r\n", "gb18030"),
         ("a.xls", "明细\n\n账号\t金额\n0012\t1,200.50\n", "utf-16"),
         (
