@@ -1,6 +1,7 @@
 """Joining pieces of text that touch into runs."""
 
 from bisect import bisect_left
+from collections import defaultdict
 from itertools import groupby, pairwise
 from operator import attrgetter
 from statistics import median
@@ -14,7 +15,7 @@ _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 def level_runs(pieces: list[Piece], down: list[Rule]) -> list[Piece]:
     runs = []
-    for _, group in groupby(_touching(pieces, down), key=attrgetter("bottom")):
+    for _, group in groupby(_touching(_left_to_right(pieces), down), key=attrgetter("bottom")):
         line = list(group)
         if len(line) > 2 and not any(_ruled_between(a, b, down) for a, b in pairwise(line[1:])):
             gaps = [after.left - before.right for before, after in pairwise(line)]
@@ -42,6 +43,23 @@ def _touching(pieces: list[Piece], down: list[Rule]) -> list[Piece]:
         run = piece
         runs.append(run)
     return runs
+
+
+def _left_to_right(pieces: list[Piece]) -> list[Piece]:
+    """Some programs draw a line font by font, and go back to fill in its figures and quotes."""
+    lines: dict[tuple[int, bool], list[Piece]] = defaultdict(list)
+    keys = [(round(piece.bottom - piece.size / 5), piece.pale) for piece in pieces]
+    for key, piece in zip(keys, pieces, strict=True):
+        lines[key].append(piece)
+    jumbled = {
+        key for key, line in lines.items() if any(a.left > b.left for a, b in pairwise(line))
+    }
+    if not jumbled:
+        return pieces
+    ordered = []
+    for key, piece in zip(keys, pieces, strict=True):
+        ordered += sorted(lines.pop(key, []), key=attrgetter("left")) if key in jumbled else [piece]
+    return ordered
 
 
 def _letter_spaced(line: list[Piece], gaps: list[float]) -> list[Piece] | None:

@@ -60,6 +60,7 @@ class TextLayer:
         cut = (
             unspaced
             | (skipped & han[1:] & han[:-1])
+            | ((gaps > 0.2) & (han[1:] | han[:-1]))
             | (gaps > 0.4)
             | (left[1:] < left[:-1] - 0.3 * lower)
             | (np.abs(top[1:] - top[:-1]) + np.abs(bottom[1:] - bottom[:-1]) > 0.2 * lower)

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 from ..page import Run
-from .lines import Line, is_label, line_of, opens_item, phrases
+from .lines import Line, is_division, is_label, line_of, opens_item, phrases
 from .tables import Cell, Table, is_figure
 
 Span = tuple[float, float]
@@ -82,6 +82,8 @@ def _extent(lines: list[Line], start: int, columns: list[Span]) -> int:
         fitting = [part for part in parts if len(_touched(part, columns)) < 2]
         gap = line.top - before.bottom
         if gap > 3.5 * line.size or len(fitting) < (len(parts) if len(parts) < 3 else 2):
+            break
+        if len(parts) < 3 and is_division(line.text):
             break
         beside = parts[0].left > columns[0][1]
         if _is_row(line) or (beside and gap < 1.2 * line.size and _touched(parts[0], columns)):

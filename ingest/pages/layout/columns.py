@@ -34,14 +34,14 @@ def _is_wide(run: Run) -> bool:
 
 
 def _gutters(runs: list[Run]) -> list[float]:
-    """Just left of where several long lines begin, well away from the margin."""
+    """Just left of where long lines begin, well away from the margin."""
     wide = [run for run in runs if _is_wide(run)]
     if len(wide) <= _FEWEST:
         return []
     margin, size = min(run.left for run in wide), wide[len(wide) // 2].size
     starts = Counter(run.left // size for run in wide if run.left > margin + _NARROWEST * size)
     gutters = []
-    for place in sorted(place for place, count in starts.items() if count >= 2)[:6]:
+    for place in sorted(place for place, _ in starts.most_common(6)):
         edge = min(run.left for run in wide if run.left // size == place)
         # Numbers may hang to the left of that edge, so step back to where the last column ends.
         ends = sorted(run.right for run in wide if run.right < edge)
@@ -72,11 +72,15 @@ def _is_columns(band: list[Run], gutter: float) -> bool:
     """Running text fills its column line after line; the cells of a table do not."""
     left = [run for run in band if run.left < gutter and _is_wide(run)]
     right = [run for run in band if run.left >= gutter]
-    if len(left) < _FEWEST or sum(map(_is_wide, right)) < 2:
+    if len(left) < _FEWEST or not any(map(_is_wide, right)):
         return False
     start, end = min(run.left for run in left), max(run.right for run in left)
     full = [run for run in left if run.right - run.left > 0.7 * (end - start)]
     written = sum(len(run.text) for run in band if run.left < gutter)
+    # A last column may be short, but it starts at the top.
+    late = min(run.top for run in right) > min(run.bottom for run in left) + 2 * left[0].size
+    if sum(map(_is_wide, right)) < 3 and (late or len(full) < 2 * _FEWEST):
+        return False
     widest = max(run.right - run.left for run in right)
     return (
         len(full) >= _FEWEST - 1

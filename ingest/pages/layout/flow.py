@@ -96,10 +96,17 @@ def _margins(lines: list[Line], page: Page, alone: bool) -> tuple[float, float]:
     ends = sorted(lines, key=lambda line: -line.right)
     for index, line in enumerate(ends[:3]):
         level = [other for other in ends[index : index + 3] if line.right - other.right < line.size]
-        wide = line.right - left > 0.45 * page.width or not alone
-        if wide and len(level) >= 2:
+        share = (line.right - left) / page.width if alone else 1
+        if (share > 0.45 and len(level) >= 2) or (
+            share > 0.28 and len(level) >= 3 and _wraps(level)
+        ):
             return left, line.right
     return left, max(ends[0].right, 0.78 * page.width if alone else 0)
+
+
+def _wraps(lines: list[Line]) -> bool:
+    """Lines of one length are a narrow column if they stop in mid-sentence, else a list."""
+    return any(line.text[-1].isalnum() for line in lines)
 
 
 def _take_notes(column: list[Line], body: float, has_tables: bool) -> list[Line]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from operator import attrgetter
 
 from ....retrieval.text import HAN
-from ...structure.labels import parse_label
+from ...structure.labels import Tier, parse_label
 from ..page import Page, Run
 from ..pieces import merge_faces
 
@@ -84,6 +84,14 @@ def is_label(text: str) -> bool:
     label = parse_label(text + " ")
     return bool(_BULLET.fullmatch(text)) or (
         label is not None and text[label.end :] in ("", ".", ":", "：", "、")
+    )
+
+
+def is_division(text: str) -> bool:
+    """Whether the text reads as a heading such as 第六章 审批, and not as part of a sentence."""
+    label = parse_label(text)
+    return (
+        label is not None and label.tier is Tier.DIVISION and not re.search("[，。；,;]|[.]$", text)
     )
 
 

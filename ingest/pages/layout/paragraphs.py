@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from ....retrieval.text import HAN
 from ...structure.labels import Tier, parse_label
-from .lines import Line, is_label, opens_item
+from .lines import Line, is_division, is_label, opens_item
 
 _CLOSED = re.compile(r"(?:[。；：！？.;:!?][”’\"')）】⁰¹²³⁴⁵⁶⁷⁸⁹]*|[;,] (?:and|or)|】)$")
 _FIRST_WORD = re.compile(f"[^ {HAN}]*")
@@ -58,7 +58,8 @@ def runs_on(paragraph: Sequence[Line], line: Line, step: float, body: float) -> 
         return not is_label(last.text)
     if em > 1.15 * body and below and not item and is_centred(last) and is_centred(line):
         return not closed  # a title on two lines
-    if not _is_full(last, line, loosely=not closed and not item and em < 1.15 * body):
+    figure = line.text[0].isdecimal() and line.text.lstrip("0123456789 ")[:1] >= "\u4e00"  # 1日
+    if not _is_full(last, line, loosely=not closed and (figure or not item) and em < 1.15 * body):
         return False
     shift = (_indent(line) - _indent(last)) / em
     if _indent(last) > 3.5 * em and (last.right - last.left < 14 * em or is_centred(last)):
@@ -94,6 +95,8 @@ def _is_new_item(paragraph: Sequence[Line], line: Line) -> bool:
     """A wrapped line can begin with a cross-reference. It is not indented and follows no series."""
     label, opening = parse_label(line.text), parse_label(paragraph[0].text)
     if label is None or (label.tier is Tier.ITEM and not line.text[: label.end].endswith(")")):
+        return True
+    if is_division(line.text) and line.margins[1] - line.right > 2 * line.size:
         return True
     if line.lead or (line.bold and not paragraph[-1].bold):
         return True

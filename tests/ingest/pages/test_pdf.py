@@ -209,3 +209,16 @@ def test_nonsense(text):
 )
 def test_not_nonsense(text):
     assert not is_nonsense(text)
+
+
+def test_figures_drawn_after_the_rest_of_their_line_fall_into_place(read):
+    def draw(canvas):
+        canvas.drawString(72, 700, "期限为")
+        canvas.drawString(111, 700, "年，可展期")
+        canvas.drawString(172, 700, "次。")
+        canvas.drawString(72, 600, "其他照旧。")
+        canvas.setFont("Helvetica", 11)
+        canvas.drawString(105, 700, "3")
+        canvas.drawString(166, 700, "1")
+
+    assert texts(read(drawn(draw))) == ["期限为3年，可展期1次。", "其他照旧。"]
