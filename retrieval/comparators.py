@@ -23,8 +23,8 @@ _STRICT: dict[Bound, str] = {
 }
 _FIXED: dict[Bound, str] = {
     "<=": r"小于(?:或)?等于|最长|最多|最高(?!额[抵质保担]|人民)|最大|最迟|最晚|至多|至迟|顶多|上限|封顶"
-    r"|限额|[≤≦]|<=|\b(?:at most|up to|maximum|max\b|within|cap(?:ped)?\b|ceiling|limited to)",
-    ">=": r"大于(?:或)?等于|达到或(?:者)?超过|最短|最少|最低|最小|至少|起码|下限|底线|[≥≧]|>="
+    r"|(?<!最低)限额|[≤≦]|<=|\b(?:at most|up to|maximum|max\b|within|cap(?:ped)?\b|ceiling|limited to)",
+    ">=": r"大于(?:或)?等于|达到或(?:者)?超过|最短|最少|最低(?:限额)?|最小|至少|起码|下限|底线|[≥≧]|>="
     r"|\b(?:at least|minimum|min\b|floor)",
     "=": r"正好|恰好|刚好|恰为|\bexactly",
 }

@@ -55,7 +55,7 @@ _REFERENCE = (
     r"|\b(?:article|section|clause|paragraph|rule|chapter|part|item|table|tier|no\.)s? ?\d[\d.]*"
     r"|\d{1,3}(?:\.\d{1,3}){2,9}|\d{1,2}\.\d{1,2}(?=[条节款])|(?m:^\d{1,2}[.、](?!\d))"
     r"|(?<=[同单统唯逐任每之进这那哪])一(?![年月日天半倍十百千万]|个月|个?季度)"
-    r"|一(?=级(?:资本|分行|支行))"
+    r"|\d{1,4}(?=s店|[a-z]\b(?<!x))|一(?=级(?:资本|分行|支行))"
 )
 _FOUND = re.compile(
     rf"(?P<date>(?P<y>\d{{4}}|[{DIGIT}]{{4}}) ?[年/-] ?(?P<m>{_SMALL}) ?[月/-] ?"
@@ -68,7 +68,7 @@ _FOUND = re.compile(
     r"|(?:semi-)?annually|yearly|quarterly|year\b|quarter\b|month\b)度?"
     rf"|(?P<whole>[百千万]|{NUMBER})分之(?P<part>{NUMBER})"
     r"|(?<![\d/])(?P<over>[1-9])/(?P<under>[2-9]|10)(?![\d/])"
-    rf"|\b(?P<some>one|two|three|a)[ -](?P<share>{'|'.join(_SHARES)})s?\b"
+    rf"|\b(?P<some>one|two|three|a)[ -](?P<share>{'|'.join(_SHARES)})s?\b(?![ -]part)"
     rf"|(?<![上下])(?P<named>(?<![a-z])(?:{'|'.join(_NAMED)})(?!(?<=[a-z])[a-z]))"
     r"|(?P<half>一半|半数|\bhalf\b)"
     rf"|(?:(?<![a-z])(?P<currency>{_CURRENCY})(?<![元块]) ?)?"

@@ -10,7 +10,7 @@ from .claims import Statement, as_one
 from .figures import Figures, compare
 from .lexicon import lexicon
 from .overlap import Bag
-from .phrases import Word, read_phrase
+from .phrases import Phrase, Word, read_phrase
 from .provisions import Provision, provisions
 
 # What a word counts for when the provision itself lacks it.
@@ -18,17 +18,18 @@ IN_HEADINGS, IN_SENTENCE, IN_CLAUSE = 0.95, 0.8, 0.55
 CARRIED = 0.4  # the weight of a word from the claim's earlier clauses
 WEIGHTS = {
     "match": 1.0,
-    "pairs": 0.2,
-    "precision": 0.1,
-    "conditions": 0.1,
+    "pairs": 0.35,
+    "precision": 0.35,
+    "conditions": 0.2,
     "scope": -0.3,
-    "swap": -0.05,
-    "unnamed": -0.05,
-    "measured": 0.1,
-    "agrees": 0.05,
-    "outside": -0.04,
-    "recall": 0.1,
+    "swap": -0.08,
+    "unnamed": -0.25,
+    "measured": 0.3,
+    "agrees": 0.12,
+    "outside": -0.15,
+    "recall": 0.4,
 }
+_CIRCUMSTANTIAL = ("agrees", "outside", "recall")
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,7 @@ class Passage:
     citation: str
     hit: Hit | None = None
     recall: float = 0.0  # how high search ranked it, from 0 to 1
+    amends: "Passage | None" = None  # the clause that it rewrites, whose headings it takes on
 
     @classmethod
     def of(cls, hit: Hit, recall: float = 0.0) -> "Passage":
@@ -58,6 +60,8 @@ class Passage:
 
     @cached_property
     def headings(self) -> Bag:
+        if self.amends:
+            return self.amends.headings
         path = self.hit.path if self.hit else ()
         return Bag([*self.title.words, *(word for h in path for word in words_of(h.title).words)])
 
@@ -86,6 +90,11 @@ class Match:
         return sum(WEIGHTS[name] * value for name, value in self.features.items())
 
     @property
+    def fit(self) -> float:
+        """The score by words alone, whatever the figures and wherever search ranked it."""
+        return self.score - sum(WEIGHTS[name] * self.features[name] for name in _CIRCUMSTANTIAL)
+
+    @property
     def hit(self) -> Hit | None:
         return self.passage.hit
 
@@ -110,7 +119,7 @@ def align(claim: Statement, passages: Sequence[Passage], limit: int = 8) -> list
         for provision in passage.provisions:
             credits = _credits(words, around, provision)
             rough.append((_mean(credits, weights), passage, provision, around))
-    rough.sort(key=lambda row: -row[0] - WEIGHTS["recall"] * row[1].recall)
+    rough.sort(key=lambda row: -row[0] - 0.2 * row[1].recall)
     found = []
     for _, passage, provision, around in rough[: 3 * limit]:
         provision = _with_items(claim, passage, provision)
@@ -159,21 +168,39 @@ def _match(
 
 
 def _with_items(claim: Statement, passage: Passage, provision: Provision) -> Provision:
-    """A claim may name several items of one list."""
-    if not provision.lead or provision.among == "rows":
-        return provision
-    for item in passage.provisions:
+    """A claim may name several items of one list, or join two sentences of one clause."""
+    for other in passage.provisions if provision.among != "rows" else ():
+        if other.quantities and provision.quantities:
+            continue
         missing = [word for word in claim.words if provision.bag.credit(word) < 0.7]
-        rival = item.quantities and provision.quantities
-        if item.lead == provision.lead and not rival and item.bag.mass(missing) >= 1:
+        if provision.lead and other.lead == provision.lead:
+            joins = other.bag.mass(missing) >= 1 and not other.quantities
+            text = other.text[len(other.lead.rstrip("：:")) + 1 :]
+        else:
+            joins = any(_only_in(phrase, other, provision) for phrase in claim.phrases)
+            text = other.text
+        if joins:
+            first = other.start < provision.start and not other.lead
+            added = tuple(phrase for phrase in other.phrases if phrase not in provision.phrases)
             provision = replace(
                 provision,
-                start=min(provision.start, item.start),
-                end=max(provision.end, item.end),
-                text=f"{provision.text}；{item.text[len(item.lead.rstrip('：:')) + 1 :]}",
-                phrases=(*provision.phrases, *(p for p in item.phrases if p.end)),
+                start=min(provision.start, other.start),
+                end=max(provision.end, other.end),
+                text=f"{text}；{provision.text}" if first else f"{provision.text}；{text}",
+                phrases=(*added, *provision.phrases) if first else (*provision.phrases, *added),
             )
     return provision
+
+
+def _only_in(phrase: Phrase, other: Provision, provision: Provision) -> bool:
+    """A circumstance may not come from another rule: that would move its effect."""
+    if phrase.role != "main" or phrase.quantities or len(phrase.words) < 2:
+        return False
+    unconditional = not any(part.role == "condition" for part in other.phrases)
+    held = other.bag.share(phrase.words)
+    return (unconditional or bool(phrase.mode)) and held > 0.7 > provision.bag.share(
+        phrase.words
+    ) + 0.15
 
 
 def _swaps(claim: Statement, passage: Passage, provision: Provision) -> tuple[Swap, ...]:

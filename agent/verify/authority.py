@@ -8,8 +8,10 @@ from .citations import Citation
 from .claims import Statement
 from .evidence import Evidence
 from .judge import Judge, Ruling
-from .stance import Finding, findings
+from .findings import Finding
+from .mismatch import mismatches
 
+PLAINLY = 0.3
 CLEARLY = 0.08  # the lead in alignment at which one clause plainly fits better than another
 
 
@@ -88,19 +90,26 @@ def _cited_or_other(
     pool: list[Passage],
     missing: str,
 ) -> Ruling:
-    own = judge.decide(claim, cited)
-    if own.verdict == "supported":
-        return own
     refs = {passage.hit.ref for passage in cited if passage.hit}
     rest = [p for p in pool if p.hit and p.hit.ref not in refs]
-    mine = align(claim, [replace(passage, recall=0.5) for passage in cited], 1)
-    wrong = Finding("wrong_article", claimed=str(citation))
-    other = next(iter(align(claim, rest)), None)
-    if other and (not mine or other.score > mine[0].score) and not findings(claim, other):
-        plainly = other.coverage >= 0.7 and (not mine or other.score > mine[0].score + 0.25)
-        if plainly or judge.decide(claim, rest).verdict == "supported":
+    mine = max(align(claim, cited), key=lambda match: match.fit, default=None)
+    other = next((m for m in align(claim, rest, 3) if not mismatches(claim, m)), None)
+    lead = other.fit - (mine.fit if mine else 0) if other else 0
+    own = judge.decide(claim, cited)
+    if (
+        other
+        and lead > 0
+        and (
+            own.verdict != "supported"
+            or (lead > PLAINLY and mine and mine.coverage < other.coverage - 0.1)
+        )
+    ):
+        plainly = other.coverage >= 0.65 and lead > PLAINLY
+        if plainly or judge.decide(claim, [other.passage]).verdict == "supported":
+            wrong = Finding("wrong_article", claimed=str(citation))
             notes = () if cited else (Finding(missing, claimed=str(citation)),)
-            return Ruling("contradicted", wrong, other.coverage, other, tuple(mine), notes)
+            shown = (mine,) if mine else ()
+            return Ruling("contradicted", wrong, other.coverage, other, shown, notes)
     if not cited:
         finding = Finding(missing, claimed=str(citation))
         return Ruling("contradicted" if missing == "no_article" else "insufficient", finding, 0.8)
@@ -110,7 +119,7 @@ def _cited_or_other(
 def _with_history(judge: Judge, claim: Statement, ruling: Ruling, old: list[Passage]) -> Ruling:
     """A claim that only a superseded text bears out is contradicted, and that text is named."""
     best = next(iter(align(claim, old)), None)
-    if not best or findings(claim, best) or best.coverage < 0.7:
+    if not best or mismatches(claim, best) or best.coverage < 0.7:
         return ruling
     if ruling.verdict != "contradicted" and not _fits_better(best, ruling.match):
         return ruling

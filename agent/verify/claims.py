@@ -33,15 +33,14 @@ class Statement:
         return Bag([*self.words, *self.carried])
 
     @property
-    def exceeds(self) -> bool:
-        """Whether it concludes that something is past a limit: 超过了法定上限."""
-        return any(word.meaning in ("超过", "低于", "违反") for word in self.phrases[-1].words)
+    def conclusion(self) -> Phrase:
+        return next((p for p in reversed(self.phrases) if p.role == "main"), self.phrases[-1])
 
     @property
     def approves(self) -> bool:
         """Whether it holds its case to be within the rule."""
-        last = self.phrases[-1]
-        return (last.mode in NEGATIVE) == (self.exceeds or "breach" in last.tags)
+        last = self.conclusion
+        return (last.mode in NEGATIVE) == ("breach" in last.tags)
 
     @cached_property
     def words(self) -> list[Word]:
@@ -108,20 +107,26 @@ def _groups(parts: list[Phrase]) -> list[list[Phrase]]:
     for index, part in enumerate(parts):
         joins = bool(_JOINS.match(part.text)) and part.role == "main"
         more = any(_asserts(later) for later in parts[index:])
-        if stated and not any(earlier.mode in MODALS for earlier in groups[-1]):
+        if stated and not joins and not any(earlier.mode in MODALS for earlier in groups[-1]):
             # A bare limit before a conclusion is its condition: 金额不超过30万元，可以自主支付.
             more = any(later.quantities for later in parts[index:])
         if not groups or (stated and part.role != "exception" and (more or joins)):
             groups.append([])
             stated = False
         groups[-1].append(part)
-        stated = stated or _asserts(part)
+        stated = stated or (_asserts(part) and not _is_case(groups[-1]))
     return groups
 
 
 def _asserts(part: Phrase) -> bool:
     limits = any(quantity.bound not in ("", "=", ">") for quantity in part.quantities)
     return part.role == "main" and (part.mode in MODALS or limits or "包括" in part.text)
+
+
+def _is_case(parts: list[Phrase]) -> bool:
+    """Whether these phrases tell what happened: 银行要收集一名12岁孩子的信息."""
+    told = any(q.bound in ("", "=") and q.unit != "every" for p in parts for q in p.quantities)
+    return told and parts[-1].mode == "must" and bool(re.search("(?<![需必])要", parts[-1].text))
 
 
 def _after(earlier: Statement, own: Statement, same_sentence: bool) -> Statement:

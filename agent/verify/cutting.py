@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from .phrases import MODALS, Phrase, read_phrase
+from .phrases import MODALS, Phrase, Role, read_phrase
 
 Span = tuple[int, int]
 
@@ -20,10 +20,13 @@ _PHRASE_END = re.compile(
     r"[，：]|[,:](?!\d)|(?<!\d)[,:]"
     r"|(?P<aside>[（(](?=不含|不包括|但|except|excluding|unless)[^（()）]{3,80}[）)])"
     r"|(?<=的)(?<![目标]的)(?=按|由|就|则|视为|应当|应[由按在于]|可以|须|必须|不得|不能|也|均|一律)"
-    r"|(?<=[^，,但而])(?=但是?[^书]|而且|而不是|而非)"
+    r"|(?<=[^，,但而])(?=但是?[^书不]|但不[^限]|而且|而不是|而非)"
     r"| (?=(?:only |even )?if |unless |except |provided that |but )"
     r"| (?=and (?:the \w+ |it )?(?:must|shall|may|cannot|need)\b)"
 )
+_NAMES_WHO = re.compile(r"的[^的]{1,4}[人户者业]$")
+_ASKS = re.compile("请求|主张|要求|抗辩|起诉")
+_UPHELD = re.compile(r"法院[^，,]{0,12}?(?P<not>不)?[应予以当会]{0,3}支持$")
 _TRIM = " \t　*#>“”\"'"
 
 
@@ -60,21 +63,43 @@ def phrases(text: str, start: int, end: int) -> list[Phrase]:
 
 def _with_roles(text: str, found: list[Phrase]) -> list[Phrase]:
     """A condition or an exception is marked at its end, and may run over several commas."""
+
+    def recast(index: int, role: Role) -> None:
+        found[index] = read_phrase(text, found[index].start, found[index].end, role)
+
+    opened = None
+    for index, phrase in enumerate(found):
+        opened = index if phrase.text.startswith("但") else opened
+        if opened is not None and phrase.text.endswith("除外"):
+            for inside in range(opened, index):
+                recast(inside, "exception")
     for index in reversed(range(len(found) - 1)):
         this, following = found[index : index + 2]
-        if this.role == "main" and following.role == "exception":
-            opens = next((p for p in found[index::-1] if p.text.startswith("但")), None)
-            if opens and following.text.endswith("除外") and not following.text.startswith("但"):
-                found[index] = read_phrase(text, this.start, this.end, "exception")
-        elif this.role == "main" and following.role == "condition" and not this.text.isascii():
-            joined = following.text.startswith(("且", "并", "或", "但"))
-            limits = any(quantity.bound for quantity in this.quantities)
-            if following.text.endswith("的") and (joined or not (this.mode in MODALS or limits)):
-                found[index] = read_phrase(text, this.start, this.end, "condition")
-        elif this.role == "condition" and following.role == "exception":
-            if this.text.startswith("但") and following.text.endswith("除外"):
-                found[index] = replace(this, role="exception")
-    if found and found[-1].role == "condition" and not found[-1].text.isascii():
-        if not any(phrase.role == "main" for phrase in found):
-            return [read_phrase(text, p.start, p.end, "main") for p in found]
+        if this.role != "main" or this.text.isascii():
+            continue
+        rules = this.mode in MODALS or any(quantity.bound for quantity in this.quantities)
+        if following.role == "condition" and following.text.endswith("的"):
+            if not rules or following.text.startswith(("且", "并", "或")):
+                recast(index, "condition")
+        elif following.text.startswith(("可以", "应", "不得", "有权")) and _NAMES_WHO.search(
+            this.text
+        ):
+            recast(index, "condition")
+    found = _as_ruled(text, found)
+    if found and all(phrase.role == "condition" for phrase in found) and not text.isascii():
+        return [read_phrase(text, phrase.start, phrase.end, "main") for phrase in found]
+    return found
+
+
+def _as_ruled(text: str, found: list[Phrase]) -> list[Phrase]:
+    """债权人请求保证人承担责任的，人民法院不予支持 is a rule about the guarantor, not the court."""
+    for index, phrase in enumerate(found):
+        ruling = _UPHELD.search(phrase.text)
+        asked = [n for n in range(index) if _ASKS.search(found[n].text)]
+        if ruling and asked:
+            plea = read_phrase(text, found[asked[-1]].start, found[asked[-1]].end, "main")
+            at = max(word.start() for word in _ASKS.finditer(plea.text))
+            found[asked[-1]] = plea.pleaded(at, upheld=not ruling["not"])
+            words = tuple(replace(word, mode="", head=False) for word in phrase.words)
+            found[index] = replace(phrase, words=words, mode="")
     return found

@@ -72,12 +72,13 @@ class Evidence:
     def cited(self, claim: Statement, citation: Citation, texts: list[Document]) -> list[Passage]:
         if not citation.labels:
             return self._recall(claim, texts, BY_WORDS, BY_MEANING)
-        return [
+        found = [
             Passage.of(hit, 1.0)
             for document in texts
             for hit in self.library.shelf(document.collection).clauses(document, self.as_of)
             if citation.points_to(hit)
         ]
+        return self._with_amendments(found)
 
     def _recall(
         self, claim: Statement, documents: list[Document], by_words: int, by_meaning: int = 0
@@ -98,7 +99,13 @@ class Evidence:
                     ranks[key] = ranks.get(key, 0) + 1 / (1 + place / 3) / len(lists)
             hits = shelf.hits_by_id(list(ranks), self.as_of)
             found += [Passage.of(hit, ranks[key]) for key, hit in hits.items()]
-        return found
+        return self._with_amendments(found)
+
+    def _with_amendments(self, found: list[Passage]) -> list[Passage]:
+        hits = [passage.hit for passage in found if passage.hit]
+        refs = {amendment.ref for hit in hits for amendment in hit.amendments}
+        refs -= {hit.ref for hit in hits}
+        return found + [Passage.of(self.library.resolve(ref)) for ref in sorted(refs)]
 
 
 def _weights(claim: Statement) -> dict[str, float]:

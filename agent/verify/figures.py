@@ -127,8 +127,9 @@ def _incidental(figure: Figure, claim: Statement) -> bool:
     after = phrase.text[quantity.end :]
     if after.startswith("期") and "lpr" in after:
         return True
-    concluded = phrase is not claim.phrases[-1] and phrase.mode not in MODALS
-    return "case" in claim.tags and (concluded or after.startswith(("的", "期")))
+    concluded = phrase is not claim.conclusion and phrase.mode not in MODALS
+    told = claim.tags & {"case", "fine", "breach"} or phrase.role == "condition"
+    return bool(told) and (concluded or after.startswith(("的", "期")))
 
 
 def _relation(claim: Statement, claimed: Figure, stated: Figure) -> Relation:
@@ -155,8 +156,7 @@ def _relation(claim: Statement, claimed: Figure, stated: Figure) -> Relation:
     if mine.bound in ("", "="):
         if "threshold" in tags and not (mine.bound or told):
             return "same" if equal else "differs"
-        last = claim.phrases[-1]
-        judges = told or mine.bound or last.mode in ("may", *NEGATIVE) or claim.exceeds
+        judges = told or mine.bound or claim.conclusion.mode in ("may", *NEGATIVE)
         if stated.role == "condition" or judges or (equal and not theirs.admits(mine.value)):
             return "inside" if theirs.admits(mine.value) else "outside"
         return "same" if equal else "differs"

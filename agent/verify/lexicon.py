@@ -48,6 +48,7 @@ class Lexicon:
                 self.near[word].update(words)
         self.rivals: dict[str, dict[str, str]] = defaultdict(dict)
         self.parties: set[str] = set()
+        self.negative = {word for words in _lines("negative") for word in words}
         self.narrow = {word for words in _lines("narrow") for word in words}
         for kind, *words in _lines("rivals"):
             self.parties.update(words if kind == "party:" else ())

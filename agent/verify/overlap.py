@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from .lexicon import lexicon
-from .phrases import Word
+from .phrases import Phrase, Word
 
 NEAR = 0.75
 BROADER = 0.6  # the claim speaks of the class, the clause of one member
@@ -33,7 +33,7 @@ class Bag:
             return 1.0
         if meaning in self._classes:
             return BROADER
-        if word.text.isascii() or meaning in words.parties:
+        if word.text.isascii() or meaning in words.rivals:
             return NEAR * (not self.meanings.isdisjoint(words.near.get(meaning, ())))
         if len(word.text) > 1 and word.text in self.text:
             return 0.9
@@ -52,3 +52,18 @@ class Bag:
     def mass(self, words: Iterable[Word]) -> float:
         """The weight of these words that it holds outright or nearly."""
         return sum(word.weight * c for word in words if (c := self.credit(word)) >= BROADER)
+
+
+def counterpart(phrase: Phrase, among: Iterable[Phrase]) -> Phrase | None:
+    """The phrase that says what this one says."""
+    ruled = [word for word in phrase.words if word.mode]
+
+    def fit(other: Phrase) -> float:
+        bag = Bag(other.words)
+        shared = bag.mass(phrase.words) + bag.mass(ruled)
+        shared += Bag(word for word in other.words if word.mode).mass(ruled)
+        shared += bool(phrase.quantities and other.quantities)
+        return shared * (1.0 if other.role == "main" else 0.5) + 0.01 * bool(other.mode)
+
+    best = max(among, key=fit, default=None)
+    return best if best and fit(best) > 0.3 else None

@@ -15,16 +15,29 @@ Role = Literal["main", "condition", "exception"]
 MODALS = ("must", "may", "forbid", "waive")
 NEGATIVE = ("forbid", "waive", "not")
 _NEGATIONS = ("not", "lack", "un")
-_NEGATED = {"": "not", "must": "forbid", "may": "waive"}
+_NEGATED = {
+    "": "not",
+    "must": "forbid",
+    "may": "waive",
+    "forbid": "must",
+    "waive": "may",
+    "not": "",
+}
 _DENIED = {"must": "waive", "may": "forbid", "forbid": "may", "waive": "must"}
 _CONDITION = re.compile(
     r"(?<![目标])的(?:话|情形|情况下)?$|(?<![及按同随小临准])时$|(?:前提|条件)下$|只要(?!求)"
     r"|^(?:但是?|且|并)?(?:若|如果|如(?!实|下|期)|假如|假设|倘若|一旦|对于|只要|只有|凡|哪怕|即使|即便"
-    r"|无论|不论|虽|尽管|未?经(?![营办销济理验]))[^应须]*$"
+    r"|对(?=.*的.{2,6}$)|无论|不论|虽|尽管|未?经(?![营办销济理验]))[^应须]*$"
     r"|^(?:and |but |only |even )?(?:if|where|when|provided|subject to|in (?:the )?(?:case|event))\b"
 )
 # Folded, the grade A would be the English article.
 _GRADE = re.compile(r"(?<![A-Za-z])(?:(?<=.)A|A(?! ))(?![A-Za-z\d])")
+_LIMITS = ("上限", "下限", "额度", "最低", "最高", "范围", "要求", "法律", "监管", "倍数", "红线")
+_JUDGEMENT = re.compile(
+    r"(?<!不得)(?<!不能)(?<![应须当])(?P<verb>(?P<meets>符合|满足|达到|(?<=达不)到|complies with|meets)"
+    r"|超过|超出|突破|违反|高于|低于|exceeds|breaches)"
+    r"(?:了|[^\d|]{0,14}(?:[上下]限|限额|范围|规定|要求|条件|红线|允许|法定|limit|cap$|policy))"
+)
 _EXCEPTION = re.compile(
     r"除外$|不在此限$|^(?:但是?)?(?:不含|不包括|除非)|^除.*外$|^(?:except|unless|excluding|save )"
 )
@@ -53,13 +66,31 @@ class Phrase:
     tags: frozenset[str]
     mode: str  # the last one in it
 
+    @property
+    def judges(self) -> bool:
+        """Whether it passes judgement on a case: 不符合规定, 未超过上限."""
+        return bool(self.tags & {"fine", "breach"})
+
+    def pleaded(self, at: int, upheld: bool) -> "Phrase":
+        """As a plea that a court upholds or refuses: what is asked for from `at` on holds, or not."""
+
+        def ruled(word: Word) -> Word:
+            if word.at < at:
+                return replace(word, mode="")
+            denied = word.mode in NEGATIVE or (word.negated and self.words[-1].negated)
+            negated = word.negated and not denied
+            return replace(word, mode="not" if denied == upheld else "holds", negated=negated)
+
+        words = tuple(map(ruled, self.words))
+        return replace(self, words=words, mode=words[-1].mode if words else "")
+
     def governed(self, mode: str) -> "Phrase":
         """As an item under a lead-in, or a phrase after a comma, that has no modal of its own."""
         if self.mode in MODALS or self.role != "main" or not mode:
             return self
         own = {"": mode, "not": _NEGATED.get(mode, mode)}
         words = tuple(replace(word, mode=own.get(word.mode, word.mode)) for word in self.words)
-        return replace(self, words=words, mode=own[self.mode])
+        return replace(self, words=words, mode=own.get(self.mode, self.mode))
 
 
 def read_phrase(text: str, start: int, end: int, role: Role | None = None) -> Phrase:
@@ -76,6 +107,8 @@ def _read(source: str, role: Role | None) -> Phrase:
     )
     quantities = tuple(find_quantities(text))
     items = _items(text, quantities)
+    if role is None and not any(tag in MODALS[:2] for *_, tag in items[:-2]):
+        items = _with_judgement(text, items, quantities)
     tags = {tag for _, _, _, tag in items if tag}
     if role is None:
         role = "main"
@@ -115,6 +148,17 @@ def _items(text: str, quantities: tuple[Quantity, ...]) -> list[Item]:
     return items
 
 
+def _with_judgement(text: str, items: list[Item], quantities: tuple[Quantity, ...]) -> list[Item]:
+    """超过了法定上限 gives a verdict on a case. Its words are not sought in the clause."""
+    judged = _JUDGEMENT.search(text)
+    if not judged or text.endswith("的") or any(q.start > judged.start() for q in quantities):
+        return items
+    tag = "fine" if judged["meets"] else "breach"
+    kept = [item for item in items if item[0] >= judged.end("verb") and item[2] not in _LIMITS]
+    first = (judged.start(), judged["verb"], "", tag)
+    return [*(item for item in items if item[0] < judged.start()), first, *kept]
+
+
 def _govern(items: list[Item], role: Role) -> tuple[list[Word], str]:
     words: list[Word] = []
     mode, negated, head, marker, last = "", "", False, "", ""
@@ -124,9 +168,14 @@ def _govern(items: list[Item], role: Role) -> tuple[list[Word], str]:
         if tag in MODALS:
             mode = _DENIED[tag] if last == "not" or (mode == "not" and text.isascii()) else tag
             negated, head, marker = "", True, ""
+            if words and index + 1 == len(items):  # 质权人同意也不行
+                words[-1] = replace(words[-1], mode=mode)
+        elif tag == "unable" and words:  # 确定不了
+            mode = "not" if role == "main" else mode
+            words[-1] = replace(words[-1], mode=mode, negated=role != "main", head=True)
         elif tag in _NEGATIONS:
-            if role == "main" and mode in _NEGATED and _of_phrase(items, index, mode):
-                mode = _NEGATED[mode]
+            if role == "main" and _of_phrase(items, index, mode):
+                mode = mode if last == "or" and mode in NEGATIVE else _NEGATED[mode]
             else:
                 negated = tag
             head = True
@@ -146,8 +195,11 @@ def _govern(items: list[Item], role: Role) -> tuple[list[Word], str]:
                 slot = "" if owner and slot == "actor" else slot
             else:
                 marker = ""
-            words.append(Word(meaning, text, at, weight, mode, bool(negated), head, slot))
-            head = head and slot == "target"
+            party = meaning in lexicon().parties
+            words.append(
+                Word(meaning, text, at, weight, mode, bool(negated), head and not party, slot)
+            )
+            head = head and party
             negated = "" if negated == "un" else negated
         last = tag
     return words, mode
@@ -168,12 +220,12 @@ def _of_phrase(items: list[Item], index: int, mode: str) -> bool:
     _, text, _, tag = items[index]
     later = [item[3] for item in items[index + 1 :]]
     if text.isascii():
-        return tag == "not" or (text == "no" and not mode)
+        return mode not in NEGATIVE and (tag == "not" or (text == "no" and not mode))
     if tag == "un" or (later[:1] and later[0] not in MODALS and {*MODALS, "not"} & set(later)):
         return False
     if tag == "lack":
         return not mode and "of" not in later
-    return not mode or items[index - 1][3] in (*MODALS, "or") or "of" not in later and mode == "may"
+    return not mode or items[index - 1][3] in (*MODALS, "or") or "of" not in later
 
 
 def _weight(meaning: str) -> float:

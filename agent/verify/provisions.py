@@ -90,7 +90,9 @@ def _units(text: str, start: int, end: int) -> list[Provision]:
         if not found or not re.search("[；;]", text[found[-1].end : first]):
             opening = len(found)
         for group in _groups(parts):
-            carried = tuple(found[opening].words) if len(found) > opening else ()
+            carried = tuple(
+                word for p in (*found[opening : opening + 1], *found[-1:]) for word in p.words
+            )
             span = max(first, group[0].start), last if group[-1] is parts[-1] else group[-1].end
             found.append(Provision(*span, text[slice(*span)], tuple(group), carried))
     return found
@@ -102,6 +104,12 @@ def _groups(parts: list[Phrase]) -> list[list[Phrase]]:
     mode, stated = "", False
     for index, part in enumerate(parts):
         opens = part.role == "condition" or (part.role == "main" and part.text.startswith(_OPENS))
+        if groups and part.role == "main" and len(part.words) > 2:
+            # So does a second limit of one kind: 甲为一亿元，乙为五千万元.
+            limits = {
+                (q.unit, q.bound) for p in groups[-1] if p.role == "main" for q in p.quantities
+            }
+            opens = opens or any((q.unit, q.bound) in limits for q in part.quantities)
         if not groups or (stated and opens and any(p.role == "main" for p in parts[index:])):
             groups.append([])
             mode, stated = "", False

@@ -1,6 +1,6 @@
 """A ruling in words, in the language of the claim."""
 
-from .stance import Finding
+from .findings import Finding
 
 _REASONS = {
     "quoted": ("与{source}一致", "Agrees with {source}"),
@@ -68,7 +68,7 @@ _REASONS = {
         "该说法出自已失效的{stated}",
         "This comes from {stated}, which is no longer in force",
     ),
-    "amended": ("{source}已被{stated}修改", "{source} has been amended by {stated}"),
+    "amended": ("{claimed}已被{stated}修改", "{claimed} has been amended by {stated}"),
     "wrong_article": (
         "该内容出自{source}，不是{claimed}",
         "{source} says this; {claimed} does not",

@@ -1,7 +1,7 @@
 """Text in, a verdict on each of its claims out."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from datetime import date
 
@@ -19,7 +19,7 @@ from .paraphrase import in_english
 from .phrases import MODALS
 from .reasons import reason
 from .results import Basis, Claim, Fact, ParaphraseJudge, Verification
-from .stance import Finding
+from .findings import Finding
 
 LONGEST_TEXT = 50_000
 LONGEST_SENTENCE = 1_000
@@ -41,7 +41,7 @@ class Verifier:
 
     def __init__(self, library: Library, judge: ParaphraseJudge | None = None) -> None:
         self.library = library
-        self._judge = Judge(self._entailment, judge)
+        self._judge = Judge(library.models, judge)
 
     def verify(
         self,
@@ -88,9 +88,6 @@ class Verifier:
             ruling = against_hits(self._judge, claim, cited, own) if claim.phrases else _TOO_LONG
             claims.append(_reported(text, claim, ruling, "passages"))
         return Verification(claims=tuple(claims), basis="passages")
-
-    def _entailment(self, premise: str, hypothesis: str) -> Sequence[float]:
-        return [float(p) for p in self.library.models.nli.probabilities([(premise, hypothesis)])[0]]
 
 
 _TOO_LONG = Ruling("insufficient", Finding("too_long"), 1.0)
