@@ -1,0 +1,1 @@
+"""The review report: worded, checked sentence by sentence, and rendered."""

@@ -1,0 +1,1 @@
+"""A loan application, from its files to the decision of a person."""

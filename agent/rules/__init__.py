@@ -1,0 +1,1 @@
+"""Rules that credit staff write, what they measure, and the clauses they rest on."""

@@ -1,0 +1,12 @@
+customer: C005
+name: 陈志强
+id_number: 110101197906309055
+product: 云商贷
+amount: 400000
+term_months: 36
+purpose: 进货
+monthly_income: 60000
+monthly_repayments: 5900
+company: 云岫市青禾商贸有限公司
+consent: yes
+date: 2026-07-06

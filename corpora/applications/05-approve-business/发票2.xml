@@ -1,0 +1,23 @@
+<?xml version="1.0" encoding="utf-8"?>
+<EInvoice>
+<Header><EIid>26992000000000470502</EIid><InherentLabel>
+<InIssuType><LabelCode>Y</LabelCode></InIssuType>
+<GeneralOrSpecialVAT><LabelName>普通发票</LabelName></GeneralOrSpecialVAT>
+</InherentLabel></Header>
+<EInvoiceData>
+<SellerInformation><SellerIdNum>91990100MA0T103750</SellerIdNum>
+<SellerName>云岫市澜序精密机械有限公司</SellerName></SellerInformation>
+<BuyerInformation><BuyerIdNum>91110101MA0000005L</BuyerIdNum>
+<BuyerName>云岫市青禾商贸有限公司</BuyerName></BuyerInformation>
+<BasicInformation><TotalAmWithoutTax>169911.50</TotalAmWithoutTax>
+<TotalTaxAm>22088.50</TotalTaxAm>
+<TotalTax-includedAmount>192000.00</TotalTax-includedAmount>
+<TotalTax-includedAmountInChinese>壹拾玖万贰仟元整</TotalTax-includedAmountInChinese>
+</BasicInformation>
+<IssuItemInformation><ItemName>*通用设备*封箱机</ItemName><Amount>169911.50</Amount>
+<TaxRate>0.13</TaxRate><ComTaxAm>22088.50</ComTaxAm></IssuItemInformation>
+<AdditionalInformation><Remark></Remark></AdditionalInformation>
+</EInvoiceData>
+<TaxSupervisionInfo><InvoiceNumber>26992000000000470502</InvoiceNumber>
+<IssueTime>2026-05-21</IssueTime></TaxSupervisionInfo>
+</EInvoice>
