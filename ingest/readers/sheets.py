@@ -38,7 +38,7 @@ def grids(name: str, data: bytes) -> list[Grid]:
     if kind is Kind.HTML:
         return [_web_tables(name, text_of(name, data))]
     if kind in (Kind.CSV, Kind.TEXT, Kind.MARKDOWN):
-        return [_delimited(name, text_of(name, data))]
+        return [_delimited(name, text_of(name, data).replace("\0", ""))]
     raise Unreadable(f"{name} is not a spreadsheet. Save it as .xlsx or .csv.")
 
 

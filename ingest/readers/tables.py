@@ -55,6 +55,14 @@ def table_blocks(table: int, rows: list[tuple[list[Cell], bool]]) -> Iterator[Bl
 
 def continues_header(header: list[Cell], row: list[Cell]) -> bool:
     """A header's second tier: one cell reaches down into it, and another is split by it."""
+    if (
+        row
+        and not row[0]
+        and any(cell and not above for cell, above in zip(row[1:], header[1:], strict=False))
+    ):
+        return not any(
+            block.text[:1].isdecimal() for cell in row for block in cell
+        )  # unmerged, as in CSV
     reaches = any(cell and cell is above for cell, above in zip(row, header, strict=False))
     return reaches and len(distinct(row)) > len(distinct(header))
 

@@ -69,7 +69,7 @@ class _Document:
         blocks = list(self._blocks(body))
         if self._pictures:
             self._warn(
-                f"Pictures were not read ({self._pictures}). If they hold text, save the file as PDF."
+                f"Pictures were not read ({self._pictures}). For their text, save it as PDF."
             )
         if body.find(W + "altChunk") is not None:
             self._warn(

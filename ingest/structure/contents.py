@@ -4,7 +4,7 @@ import re
 from itertools import zip_longest
 
 from .labels import Tier
-from .lines import Line
+from .lines import CLOSING, Line
 
 _TITLE = re.compile(r"(?i)目[录錄次]|(?:tableof)?contents?|arrangementof(?:sections|clauses)")
 _LEADER = re.compile(r"(?:[.·．•_-] ?){4}|[…⋯‥]{2}|… ?\d")
@@ -51,7 +51,8 @@ def _bar_leaders(lines: list[Line]) -> None:
 def _is_prose(line: Line) -> bool:
     if line.barred or _LEADER.search(line.text) or _PAGE_NUMBER.search(line.text[-8:]):
         return False
-    return not line.titled and len(line.rest) > 8
+    long_entry = line.label and len(line.text) < 200 and not line.text.endswith(CLOSING)
+    return not line.titled and not long_entry and len(line.rest) > 8
 
 
 def _end_of_contents(lines: list[Line], start: int) -> int:

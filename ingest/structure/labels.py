@@ -127,7 +127,8 @@ def _recognise(head: str) -> tuple[Tier, str, tuple[int, ...], int] | None:
     if (found := _DECIMAL.match(head)) and not re.match(r"\d+\. \d+ ?[年月个%万天a-z]", head):
         first, *rest = found[0].replace(" ", "").split(".")
         top = int(first) if first.isdecimal() else LETTERED + _value(first, "letter")
-        return Tier.DECIMAL, "1.1", (top, *map(int, rest)), found.end()
+        inserted = bool(re.match(r"[A-Z] [A-Z]", head[found.end() :]))
+        return Tier.DECIMAL, "1.1", (top, *map(int, rest)), found.end() + inserted
     if found := _OLD_ANNEX_CLAUSE.match(head):  # A2.1, in standards before 2000
         number = LETTERED + _value(found[1], "letter"), *map(int, found[2].split("."))
         return Tier.DECIMAL, "1.1", number, found.end()

@@ -101,7 +101,8 @@ def tidy(title: str) -> str:
 
 
 def is_chinese(lines: list[Line]) -> bool:
-    return 3 * sum(bool(HAN.search(line.text)) for line in lines) > len(lines)
+    text = [line for line in lines if not line.barred]
+    return 3 * sum(bool(HAN.search(line.text)) for line in text) > len(text)
 
 
 def is_title(text: str, generous: bool = False) -> bool:

@@ -29,7 +29,8 @@ def choose_numbers(lines: list[Line]) -> None:
         if not label or label.tier is Tier.ITEM or (label.tier is Tier.LIST and label.kind != "1"):
             continue
         weight = weigh(line, label, lines[line.index - 1] if line.index else None)
-        if label.tier is Tier.ANNEX:
+        inserted = label.tier is Tier.DECIMAL and label.text[-1].isupper()  # 6.1A
+        if label.tier is Tier.ANNEX or inserted:  # neither is part of a count
             line.label = label if weight > 0 else None
             continue
         line.label = None

@@ -1,6 +1,7 @@
 """Find the document's own title."""
 
 import re
+from itertools import pairwise
 
 from .labels import Tier
 from .lines import HAN, Line, squeezed, tidy
@@ -49,6 +50,9 @@ def find_title(lines: list[Line], stated: str) -> tuple[str, list[Line]]:
         return stated, [
             line for line in front if len(line.text) > 3 and squeezed(line.text) in whole
         ]
+    for above, line in pairwise(lines[:60]):  # an older standard prints its number beside it
+        if line.block.row and _STANDARD.search(squeezed(above.text)) and HAN.match(line.text):
+            return tidy(line.block.row.cells[0]), []
     printed = _marked(lines, front) or _by_layout(lines, front)
     wrapped = any(not line.block.level and HAN.search(line.text) for line in printed)
     return ("" if wrapped else " ").join(tidy(line.text) for line in printed), printed
@@ -91,7 +95,7 @@ def _by_layout(lines: list[Line], front: list[Line]) -> list[Line]:
     )
 
     def score(line: Line) -> float:
-        large = line.stands_out and (line.block.size or 0) >= 0.95 * largest
+        large = line.stands_out and line.index < 25 and (line.block.size or 0) >= 0.95 * largest
         place = 1.5 * (line.index == 0) + 4 * (line is of_standard) - min(line.index / 10, 2)
         return 2 * names_instrument(line) + 2.5 * large + line.block.centred + place
 

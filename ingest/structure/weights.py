@@ -69,8 +69,10 @@ def _figures(line: Line, label: Label, after: str) -> float:
         return NEVER
     if label.kind == "1":
         wordy = len(rest) > 24 and HAN.search(rest) and not line.stands_out
-        if not line.titled or wordy or _MEASURES.match(rest):
+        if not line.titled:
             return NEVER
+        if wordy or _MEASURES.match(rest):
+            return -1.8
         return 0.4 if after[0].isspace() else -0.4
     if (
         _MEASURES.match(rest)

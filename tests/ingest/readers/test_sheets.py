@@ -114,3 +114,9 @@ def test_one_far_cell_is_refused_before_memory_is_allotted():
     book.active["XFD1048576"] = 1
     with pytest.raises(Unreadable, match="too large"):
         grids("a.xlsx", saved(book))
+
+
+def test_a_header_of_two_unmerged_rows():
+    rows = "".join(f"第{n}支行,{n},{n}\n" for n in range(300))
+    document = read("a.csv", f"限额表\n机构,限额,\n,一年,三年\n{rows}")
+    assert holding(document, "第299支行").context == "限额表\n机构 | 限额\n| 一年 | 三年"
