@@ -1,21 +1,23 @@
 """Any file as lines of cells, by the readers of `ingest`. Nothing is written to disk."""
 
+import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from ...ingest.blocks import Block
-from ...ingest.limits import open_package
+from ...ingest.limits import ZIP_ERRORS, open_package, read_part
 from ...ingest.pages.layout.flow import lay_out
 from ...ingest.pages.layout.lines import lines_of, phrases
 from ...ingest.pages.page import Page, Run
-from ...ingest.pages.read import is_paged, read_pages
+from ...ingest.pages.read import read_pages
 from ...ingest.read import read_blocks
+from ...ingest.readers.kinds import Kind, kind_of, text_of
 from ...ingest.readers.sheets import grids
-from ...retrieval.decoding import decode
 from ...retrieval.settings import Settings
 from .text import Cell, Line, around
 
-_OLE = b"\xd0\xcf\x11\xe0"
+_INVOICE = re.compile(rb"[^\w<]{0,200}(?:<[?!].{0,1000}?)?<(?:\w+:)?EInvoice\b", re.DOTALL)
 
 
 @dataclass(slots=True)
@@ -39,7 +41,12 @@ class Content:
 
 
 def open_content(name: str, data: bytes, settings: Settings, password: str | None) -> Content:
-    if is_paged(data):
+    if _INVOICE.match(data[:2000].replace(b"\0", b"")):
+        return Content(markup=text_of(name, data))
+    kind = kind_of(name, data)
+    if kind is Kind.PAGED:
+        if markup := _attached_invoice(name, data):
+            return Content(markup=markup)
         pages = read_pages(name, data, settings, password)
         printed = ((page, line) for page in pages for line in lines_of(page.runs, page))
         lines = [
@@ -47,23 +54,17 @@ def open_content(name: str, data: bytes, settings: Settings, password: str | Non
             for number, (page, line) in enumerate(printed, 1)
         ]
         return Content(lines=lines, pages=pages)
-    packed = data.startswith((b"PK\x03\x04", _OLE))
-    text = "" if packed else decode(data)
-    start = text[:2000].lstrip("\ufeff \t\r\n").lower()
-    if start.startswith("<") and "<einvoice" in start.replace(":einvoice", "<einvoice"):
-        return Content(markup=text)
-    if start.startswith(("<", "{\\rtf")) or (packed and not _is_workbook(name, data)):
-        lines = _of_blocks(read_blocks(name, data, settings, password).blocks)
+    if kind in (Kind.DOCX, Kind.OLD_WORD, Kind.HTML, Kind.MHTML):
+        lines = _of_blocks(read_blocks(name, data, settings).blocks)
         return Content([lines], lines)
     sheets = [
         [Line(number, row, grid.name or None) for number, row in enumerate(grid.rows, 1)]
         for grid in grids(name, data)
+        if not grid.hidden
     ]
-    if packed:
-        return Content(sheets, [line for sheet in sheets for line in sheet])
-    # Prose must not be cut at its commas, as 1,000 would be.
-    lines = sheets[0] if name.lower().endswith(".csv") else _of_text(text)
-    return Content(sheets, lines)
+    if kind in (Kind.TEXT, Kind.MARKDOWN):  # prose must not be cut at the comma of 1,000
+        return Content(sheets, _of_text(text_of(name, data)))
+    return Content(sheets, [line for sheet in sheets for line in sheet])
 
 
 def printed_cell(number: int, page: Page, run: Run) -> Cell:
@@ -74,13 +75,15 @@ def printed_line(number: int, cells: list[Cell]) -> Line:
     return Line(number, [cell.text for cell in cells], None, cells)
 
 
-def _is_workbook(name: str, data: bytes) -> bool:
-    if data.startswith(_OLE):
-        return "WordDocument".encode("utf-16-le") not in data
-    package = open_package(name, data)
-    parts = package.namelist()
-    opendocument = "mimetype" in parts and b"spreadsheet" in package.read("mimetype")
-    return opendocument or any(part.startswith("xl/") for part in parts)
+def _attached_invoice(name: str, data: bytes) -> str:
+    """The tax office's own XML, where an OFD package carries it."""
+    if data.startswith(b"PK"):
+        with suppress(*ZIP_ERRORS, RuntimeError), open_package(name, data) as package:
+            for member in package.infolist():
+                markup = member.filename.lower().endswith(".xml")
+                if markup and _INVOICE.match(part := read_part(package, member)):
+                    return text_of(name, part)
+    return ""
 
 
 def _of_blocks(blocks: Iterable[Block]) -> list[Line]:

@@ -1,11 +1,11 @@
 """The 简版 personal credit report, whose accounts are sentences."""
 
 import re
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from decimal import Decimal
-from itertools import pairwise
 from typing import Literal
 
 from ...retrieval.dates import DATE, parse_date
@@ -23,6 +23,7 @@ _REASONS = (
     "贷款审批|信用卡审批|担保资格审查|贷后管理|本人查询|保前审查|保后管理|资信审查|融资审批|额度审批"
     "|异议核查|司法调查|公积金提取复核|特约商户实名审查|客户准入资格审查|法人代表[^审]{0,14}审查"
 )
+_ENQUIRIES = r"查询记录明细|^查询记录$|查询机构\s+查询原因|查询日期:[^\n]*查询原因"
 _COUNTED = ("贷款审批", "信用卡审批", "担保资格审查")
 _CURRENCIES = {"美元": "USD", "港": "HKD", "欧元": "EUR", "日元": "JPY", "英镑": "GBP"}
 
@@ -40,7 +41,11 @@ def read_credit_report(lines: Text) -> CreditReport:
     return CreditReport(
         file=text.file.name,
         sha256=text.file.sha256,
-        checks=[whole, *([] if "*" in (number.value or "") else [check_code("number", number)])],
+        checks=[
+            whole,
+            _enquiries_read(lines, enquiries),
+            *([] if "*" in (number.value or "") else [check_code("number", number)]),
+        ],
         name=lines.phrase("name", "姓名|被查询者姓名"),
         number=number,
         date=date,
@@ -60,8 +65,8 @@ def _accounts(text: Text) -> Iterator[CreditAccount]:
     headings = [
         (found.start(), found[1]) for found in text.matches("(从未|发生过)[^。,]{0,8}逾期过?的")
     ]
-    for found, following in pairwise([*opened, None]):
-        stop = following.start() if following else len(text.key)
+    stops = [*(found.start() for found in opened[1:]), len(text.key)]
+    for found, stop in zip(opened, stops, strict=False):
         if end and found.start() < end.start():
             stop = min(stop, end.start())
         # An account runs to its last full stop: a heading may follow it.
@@ -69,9 +74,9 @@ def _accounts(text: Text) -> Iterator[CreditAccount]:
         own = re.match(
             r"[^。]*(?:。\s?(?:截至|最近|当前|其中|余额|该|已|\d{4}年\d\d?月[^\d])[^。]*)*", words
         )
-        above = [kind for at, kind in headings if at < found.start()]
+        above = bisect_left(headings, (found.start(), ""))
         span = slice(found.start(), found.start() + (own.end() if own else 0))
-        yield _account(text, found, span, never_late=above[-1:] == ["从未"])
+        yield _account(text, found, span, never_late=above > 0 and headings[above - 1][1] == "从未")
 
 
 def _account(text: Text, found: re.Match[str], span: slice, never_late: bool) -> CreditAccount:
@@ -156,7 +161,7 @@ def _total(text: Text, accounts: list[CreditAccount], whole: Check) -> Fact[Deci
     current = [account for account in accounts if not account.closed]
     if unread := next((account for account in current if account.balance is None), None):
         return Fact(unknown="an open account's balance could not be read", source=unread.source)
-    total = sum((account.balance or 0 for account in current), Decimal("0.00"))
+    total = sum(filter(None, (account.balance for account in current)), Decimal("0.00"))
     return Fact(value=total, source=current[0].source if current else text.source(0, 1))
 
 
@@ -172,8 +177,21 @@ def _arrears(text: Text, accounts: list[CreditAccount], whole: Check) -> Fact[bo
     return Fact(value=False, source=accounts[0].source if accounts else text.source(0, 1))
 
 
+def _enquiries_read(lines: Text, enquiries: list[Enquiry]) -> Check:
+    start = next(lines.matches(_ENQUIRIES), None)
+    if start is None and not lines.has("(?:没有|无)[^。]{0,20}查询"):
+        detail = "The report has no part on enquiries. Pages may be missing."
+    elif start and len(enquiries) < len(
+        list(lines.matches(rf"^(?:\d{{1,3}}\W{{1,2}})?{DAY}", slice(start.start(), None)))
+    ):
+        detail = "Some lines under the enquiries could not be read."
+    else:
+        return Check(name="enquiries", status="passed", detail=f"{len(enquiries)} were read.")
+    return Check(name="enquiries", status="unverified", detail=detail)
+
+
 def _enquiries(lines: Text) -> Iterator[Enquiry]:
-    start = next(lines.matches(r"查询记录明细|^查询记录$|查询原因"), None)
+    start = next(lines.matches(_ENQUIRIES), None)
     row = (
         rf"^(?:(?:编号:)?\d{{1,3}}[.、\s]\s?)?(?:查询日期:)?(?P<date>{DAY})\s*(?:查询机构:)?"
         rf"(?P<by>[^\n]{{0,60}}?)\s*(?:查询原因:)?(?P<reason>{_REASONS}|(?<=[\s:])[^\s:]+$)"

@@ -169,7 +169,7 @@ class Cashflow(Frozen):
 
 
 class Statement(Document):
-    """Checks: balance_chain, holder, and where they apply totals, interest_dates and period."""
+    """Checks: balance_chain, and where they apply holder, totals, interest_dates and others."""
 
     kind: Literal["statement"] = "statement"
     wallet: bool
@@ -292,12 +292,12 @@ class Enquiry(Frozen):
     date: dt.date
     by: str
     reason: str
-    counts: bool  # made for new credit: 贷款审批, 信用卡审批, 担保资格审查
+    counts: bool  # 贷款审批, 信用卡审批, 担保资格审查, or a reason that is not known
     source: Source
 
 
 class CreditReport(Document):
-    """Checks: number, accounts."""
+    """Checks: accounts, enquiries, number."""
 
     kind: Literal["credit_report"] = "credit_report"
     name: Fact[str]

@@ -4,7 +4,6 @@ import hashlib
 from collections.abc import Callable
 
 from ...ingest.limits import FILE_BYTES, check_size
-from ...ingest.pages.read import is_paged
 from ...retrieval.errors import InvalidInput, Unreadable
 from ...retrieval.settings import Settings
 from ..llm import language_model
@@ -13,7 +12,7 @@ from .contracts import TITLE, read_contract
 from .credit import read_credit_report
 from .facts import Check, Material
 from .identity import read_id_card, read_licence
-from .invoices.markup import attached, read_markup
+from .invoices.markup import read_markup
 from .invoices.printed import read_printed
 from .records import CASE_NUMBER, STATUS, read_enforcement, read_registry
 from .statements.income import IncomePolicy
@@ -58,13 +57,9 @@ def read_material(
 ) -> Material:
     """Raises Unreadable, naming the cause, rather than return figures that may be wrong."""
     check_size(name, len(data), FILE_BYTES)
-    if not data.strip():
-        raise Unreadable(f"{name} is empty.")
     counted = settings.section(IncomePolicy).counts
     file = File(name, hashlib.sha256(data).hexdigest())
     try:
-        if data.startswith(b"PK") and is_paged(data) and (markup := attached(name, data)):
-            return read_markup(file, markup)
         content = open_content(name, data, settings, password)
         if content.markup:
             return read_markup(file, content.markup)

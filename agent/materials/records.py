@@ -1,6 +1,7 @@
 """Company registry and court enforcement records."""
 
 import re
+from collections import defaultdict
 from itertools import pairwise
 
 from ...retrieval.errors import InvalidInput
@@ -89,7 +90,7 @@ def read_enforcement(text: Text) -> Enforcement:
     name = name if name.value else text.phrase("name", _PERSON)
     number = text.number("id_number", _NUMBER)
     cases = [_case(text, span, name, number) for span in _spans(text)]
-    if not cases and not text.has(_NONE):
+    if not cases and (not text.has(_NONE) or text.has(rf"{_AMOUNT}¥?[1-9]")):
         raise InvalidInput("it lists no case that can be read, nor says that none was found.")
     return Enforcement(
         file=text.file.name,
@@ -110,12 +111,11 @@ def _spans(text: Text) -> list[slice]:
         return []
     # The label that opens the first case opens every case.
     opening = rf"{field(_PERSON)}|{field('执行法院')}|{field('立案时间|立案日期')}"
-    starts = numbers
-    for first in text.matches(opening, slice(numbers[0])):
-        same = [found.start() for found in text.matches(opening) if found[0] == first[0]]
-        if len(same) == len(numbers):
-            starts = same
-            break
+    places: dict[str, list[int]] = defaultdict(list)
+    for found in text.matches(opening):
+        places[found[0]].append(found.start())
+    fits = (at for at in places.values() if len(at) == len(numbers) and at[0] < numbers[0])
+    starts = next(fits, numbers)
     return [slice(start, end) for start, end in pairwise([*starts, len(text.key)])]
 
 

@@ -47,7 +47,11 @@ def complete(document: D, text: Text, model: "LanguageModel") -> D:
         if len(quote := key(quote).strip()) > 1:
             # 40,007 does not stand in 140,007, nor 50 in 50万.
             whole = rf"(?<![\d零壹贰叁肆伍陆柒捌玖拾佰仟万亿])(?<!\d[,.])(?P<v>{re.escape(quote)})"
-            end = r"(?![\d万亿%]|[,.]\d| [万亿]|[拾佰仟])" if _READERS[name] is not str else ""
+            end = (
+                r"(?![\d万亿%年月日天个]|[,.]\d| [万亿]|[拾佰仟])"
+                if _READERS[name] is not str
+                else ""
+            )
             fact = text.find(name, _READERS[name], whole + end)
             if fact.value is not None:
                 found[name] = fact.model_copy(update={"by_model": True})

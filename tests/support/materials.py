@@ -139,6 +139,14 @@ LAYOUTS = {
         "日期,摘要,发生额,,余额,对方信息,,附言|,,借方,贷方,,户名,账号,",
         lambda r: (r.day, r.kind, r.debit, r.credit, r.balance, r.party, r.account, r.note),
     ),
+    "a signed column named for both sides": (
+        "交易时间,记账日,收入/支出,余额,入账账号,付款行,对方,摘要说明",
+        lambda r: (f"{r.when:%H%M%S}", f"{r.when:%y%m%d}", r.amount, r.balance, "6299000011112222", "云岫银行", r.party, r.kind + r.note),
+    ),
+    "a flag named for both sides": (
+        "日期,存入/支取,交易额,账面余额,往来单位,业务摘要",
+        lambda r: (r.day, "存入" if r.paid_in else "支取", r.size, r.balance, r.party, r.kind + r.note),
+    ),
     "in fen": (
         "会计日期,交易名称,支/收,交易金额(分),余额(分),收(付)方名称,事由",
         lambda r: (r.day, r.kind, "收" if r.paid_in else "支", int(r.size * 100), int(r.balance * 100), r.party, r.note),

@@ -1,18 +1,15 @@
-"""An invoice's XML, alone or attached to an OFD file."""
+"""An invoice's XML."""
 
 import datetime as dt
 import re
 from collections.abc import Callable
-from contextlib import suppress
 from decimal import Decimal
 from typing import TypeVar
 from xml.etree.ElementTree import Element, ParseError
 
 from defusedxml.ElementTree import fromstring
 
-from ....ingest.limits import ZIP_ERRORS, open_package
 from ....retrieval.dates import parse_date
-from ....retrieval.decoding import decode
 from ....retrieval.errors import InvalidInput
 from ....retrieval.numerals import parse_number
 from ..facts import Fact, Invoice, InvoiceItem
@@ -20,16 +17,6 @@ from ..text import Cell, File, Text, code, yuan
 from .checks import CONTRACT, REVERSES, checked
 
 T = TypeVar("T")
-
-
-def attached(name: str, data: bytes) -> str:
-    """The invoice XML in an OFD package, if it has any."""
-    if data.startswith(b"PK"):
-        with suppress(*ZIP_ERRORS, RuntimeError), open_package(name, data) as package:
-            for member in package.namelist():
-                if member.lower().endswith(".xml") and b"EInvoiceData" in package.read(member):
-                    return decode(package.read(member))
-    return ""
 
 
 def read_markup(file: File, markup: str) -> Invoice:

@@ -50,7 +50,8 @@ def add_up(ledgers: Sequence[Ledger], applicant: str | None, counted: Collection
         month, kept = entry.date.isoformat()[:7], entry.amount
         ruling = rulings[ledger].get(entry.row)
         if ruling and not (ruling.reason in DOUBTFUL and ruling.reason in counted):
-            fields = describe(ledger.file, entry) | {"amount": ruling.part or entry.amount}
+            fields = describe(ledger.file, entry)
+            fields["amount"] = ruling.part or entry.amount
             doubtful = ruling.reason in DOUBTFUL
             excluded.append(
                 Excluded(**fields, reason=ruling.reason, why=ruling.why, policy_dependent=doubtful)

@@ -21,6 +21,7 @@ _DRESS = re.compile(r"rmb|cny|usd|hkd|eur|gbp|sgd|hk\$|us\$|人民币|[¥$€£�
 _MONEY = re.compile(
     r"(\(?)([-+借贷收支]|dr|cr)?(\d[\d.,]{0,30}|\.\d\d?)([-+借贷收支]|dr?|cr?|od)?(\)?)"
 )
+_EXPONENT = re.compile(r"[-+]?\d(?:\.\d{1,17})?e[-+]?[01]?\d")
 _NUMBER = re.compile(r"(?:\d{0,15}|\d{1,3}(?:,\d{2,3}){0,5},\d{3})(?:\.\d*)?")
 _MINUS = ("-", "dr", "d", "od", "借", "支")
 _TIME = re.compile(r"(?<![\d:])(\d{1,2})[:时](\d\d)(?:[:分](\d\d))?[分秒]?(?:\.\d+)? ?([ap]m)?")
@@ -62,6 +63,8 @@ def money(cell: str, comma: bool = False, scale: Decimal | None = None) -> Decim
     text = _DRESS.sub("", key(cell))
     if _BLANK.fullmatch(text):
         return None
+    if _EXPONENT.fullmatch(text):
+        text = f"{Decimal(text):f}"
     found = _MONEY.fullmatch(text)
     if not found or bool(found[1]) != bool(found[5]):
         raise ValueError(cell)
@@ -93,8 +96,8 @@ def split_time(cell: str) -> tuple[str, str]:
 
 def clock(cell: str) -> str:
     """The time in a column of its own, where a spreadsheet may have dropped a leading zero."""
-    if cell.isdigit() and len(cell) <= 6:
-        cell = cell.zfill(6)
+    if re.fullmatch(r"\d{1,3}\W?\d{0,3}", cell) and ":" not in cell:
+        cell = re.sub(r"\D", "", cell).zfill(6)
         return f"{cell[:2]}:{cell[2:4]}:{cell[4:]}"
     return split_time(cell)[1]
 
@@ -158,6 +161,8 @@ def _within(month: int, day: int, period: Period | None) -> dt.date:
 def _spelled(day: str, period: Period | None) -> dt.date | None:
     if re.fullmatch(r"[345]\d{4}(?:\.\d+)?", day):  # a spreadsheet's day number
         return dt.date(1899, 12, 30) + dt.timedelta(int(day[:5]))
+    if re.fullmatch(r"\d\d(\W)\d{3}\1\d{3}", day):  # 20260105 dressed as a number
+        day = re.sub(r"\D", "", day)
     day = re.sub(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? | ?\(?(?:星期|周).\)?$", "", day)
     if named := re.fullmatch(r"(\d\d?)[-/ ]?([a-z]{3,9})[-/ ]?(\d\d|\d{4})", day):
         day = f"{named[1]} {named[2]} {named[3] if len(named[3]) == 4 else '20' + named[3]}"

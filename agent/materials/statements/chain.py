@@ -5,6 +5,7 @@ from collections import Counter, defaultdict, deque
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from itertools import groupby, pairwise
+from operator import attrgetter
 from typing import NamedTuple
 
 from ....retrieval.errors import InvalidInput
@@ -13,9 +14,11 @@ from ..facts import Transaction
 from .entries import ZERO, Draft, set_amount
 from .words import FAILED, PAID_IN, PAID_OUT
 
+_when = attrgetter("entry.date", "entry.time")
+
 
 class Link(NamedTuple):
-    index: int
+    place: int
     expected: Decimal
     printed: Decimal
 
@@ -51,8 +54,7 @@ def ledgers(drafts: list[Draft]) -> list[list[Draft]]:
 
 def in_time_order(drafts: list[Draft]) -> list[Draft]:
     """Files run either way, or by day one way and within a day the other, or were sorted."""
-    steps = [(_when(a), _when(b)) for a, b in pairwise(drafts)]
-    falling = sum(a > b for a, b in steps) > sum(a < b for a, b in steps)
+    falling = sum((a > b) - (a < b) for a, b in pairwise(map(_when, drafts))) > 0
     forwards, backwards = (drafts[::-1], drafts) if falling else (drafts, drafts[::-1])
     if all(draft.entry.balance is None for draft in drafts):
         return sorted(forwards, key=_when)
@@ -63,10 +65,6 @@ def in_time_order(drafts: list[Draft]) -> list[Draft]:
         if (agreeing := _agreeing(order)) > most:
             best, most = order, agreeing
     return best
-
-
-def _when(draft: Draft) -> tuple[int, str]:
-    return draft.entry.date.toordinal(), draft.entry.time
 
 
 def _other_orders(forwards: list[Draft], backwards: list[Draft]) -> Iterator[list[Draft]]:

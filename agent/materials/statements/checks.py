@@ -127,6 +127,13 @@ def _of_side(count: re.Match[str]) -> bool:
     return not unit or re.search("[收支借贷][入出方]|页", before) is not None
 
 
+def counterparties(entries: Sequence[Transaction]) -> Iterator[Check]:
+    """English statements name the other side in the description."""
+    if not any(entry.counterparty or (entry.memo and entry.memo.isascii()) for entry in entries):
+        detail = "No row names the other side, so the holder's own transfers may count as income."
+        yield Check(name="counterparties", status="unverified", detail=detail)
+
+
 def interest_dates(entries: Sequence[Transaction]) -> Iterator[Check]:
     """Interest on a Chinese current account is settled on the 20th of a quarter's last month."""
     paid = [

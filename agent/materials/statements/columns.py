@@ -11,7 +11,7 @@ from ..characters import key
 _IN = "收入|存入|转入|贷方|入账|进账|收款|来账|汇入|存款|增加|收方|贷记"
 _OUT = "支出|支取|取出|转出|借方|出账|付款|往账|汇出|取款|提取|提款|减少|付方|借记|付出"
 _OTHER = "对方|对手|他方|往来|收付款?[方人]|收款?/付款?[方人]|收\\(付\\)|付款?/收款?[方人]|交易对象"
-_NO_WORDS = "(?!.*(?:类|说明|备注|用途|附言|摘要|状态))"
+_SIDE = r"(?:.{0,4}[额数])?(?:\(.*\)|\))?$"  # so not 收款行 or 入账账号
 _NUMBER = "账号|卡号|账户$|账户号"
 
 # The first pattern that fits gives the role. Of two columns with one role, the earlier rule wins.
@@ -23,6 +23,7 @@ _CHINESE = [
     ("fee", "^(?:手续费|服务费)"),
     ("flag", "^(?:借/?贷|贷/?借|收/?[支付]|[支付]/?收|进/?出|出/?入账?|存/?取|来/?往账?|增/?减)"
              "(?:/其他|标[志识记]位?|方向|类[型别]|状态|别)?$|方向|^收入/?支出(?:标[志识]|类型)?$"),
+    ("currency", "币[种别]|货币"),
     ("paid_with", "^(?:支付|付款|收/付款|收付款)方式"),
     ("ignored", "开户|行名|行号|银行$|行别|机构|网点|柜员|操作员|渠道|地区|国家|钞|储种|凭证|场所"
                 "|流水号|单号|日志|序号|编号|交易号|交易码|代码|传票|终端|来源地|成功退款|账户类型"),
@@ -35,14 +36,13 @@ _CHINESE = [
     ("payee", "^(?:收款|转入|收)(?:[人方]|户名|单位|账户名)(?!.*额)"),
     ("date", "^(?:交易|发生)(?:日|时间|创建时间)"),
     ("date", "日期|时间|^(?:记账|入账|会计|账务|工作)日|时刻"),
-    ("currency", "币[种别]|货币"),
     ("amount", f"(?:{_IN}|收|存|贷).{{0,4}}(?:{_OUT})|(?:{_OUT}|支|借).{{0,4}}(?:{_IN})"
                "|收/?支金额"),
     ("in", f"^(?:记账|本币|人民币).*(?:{_IN})"),
     ("out", f"^(?:记账|本币|人民币).*(?:{_OUT})"),
     ("entered", "^入账金额"),
-    ("in", f"(?:{_IN}){_NO_WORDS}|^[收贷存入]$|\\([收贷]\\)|^贷金额"),
-    ("out", f"(?:{_OUT}){_NO_WORDS}|^[支借取付出]$|\\([支付借]\\)|^借金额"),
+    ("in", f"(?:{_IN}){_SIDE}|^[收贷存入]$|\\([收贷]\\)|^贷金额"),
+    ("out", f"(?:{_OUT}){_SIDE}|^[支借取付出]$|\\([支付借]\\)|^借金额"),
     ("amount", "^(?:记账|本币|人民币).*额"),
     ("amount", "金额|发生额|交易额|数额|变动额"),
     ("status", "状态|交易结果"),
@@ -121,7 +121,10 @@ def header(cells: Sequence[str]) -> Header | None:
     role = "in" if "out" in columns and "in" not in columns else "amount"
     if entered := columns.pop("entered", []):
         columns[role] = entered + columns.get(role, [])
-    if "date" in columns and ("amount" in columns or {"in", "out"} <= columns.keys()):
+    # 收入/支出 marks the direction beside an amount, and is otherwise the signed amount.
+    if not {"amount", "in", "out"} & columns.keys() and {"flag", "balance"} <= columns.keys():
+        columns["amount"] = columns.pop("flag") if "支出" in cells[columns["flag"][0]] else []
+    if "date" in columns and (columns.get("amount") or {"in", "out"} <= columns.keys()):
         return Header(list(cells), columns)
     return None
 

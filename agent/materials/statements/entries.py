@@ -99,8 +99,6 @@ class _Reader:
             sides = (*self.raw("in"), *self.raw("out"))
             if not all(map(blank, sides)):
                 self.at.pop("amount", None)
-        roles = ("amount", "in", "out", "balance")
-        self.comma = cells.decimal_comma(cell for role in roles for cell in self.raw(role)[:500])
 
     def raw(self, role: str) -> list[str]:
         index = self.at.get(role)
@@ -111,18 +109,20 @@ class _Reader:
 
     def moments(self) -> tuple[list[str], list[str]]:
         """Each row's date, and its time, which may have a column of its own."""
-        columns = [self.section.column(index) for index in self.section.header["date"]]
+        head = self.section.header
 
-        def dated(column: list[str]) -> int:
-            return sum(len(cells.split_time(cell)[0]) >= 8 for cell in column[:200])
+        def dated(index: int) -> tuple[int, bool]:
+            first = (row.cells[index] for row in self.section.rows[:200])
+            return sum(len(cells.split_time(cell)[0]) >= 8 for cell in first), not timed(index)
 
-        main = max(columns, key=dated)
-        days, times = map(list, zip(*map(cells.split_time, main), strict=True))
-        self.at["date"] = self.section.header["date"][columns.index(main)]
-        for index, column in zip(self.section.header["date"], columns, strict=True):
-            timed = re.search("时|time", key(self.section.header.headings[index]))
-            if timed and column is not main and not any(times):
-                times = list(map(cells.clock, column))
+        def timed(index: int) -> bool:
+            return re.search("时|time", key(head.headings[index])) is not None
+
+        self.at["date"] = main = max(head["date"], key=dated)
+        days, times = map(list, zip(*map(cells.split_time, self.raw("date")), strict=True))
+        for index in head["date"]:
+            if timed(index) and index != main and not any(times):
+                times = list(map(cells.clock, self.section.column(index)))
         return days, times
 
     def memos(self) -> list[str]:
@@ -154,11 +154,12 @@ class _Reader:
             return [None] * len(found)
         unit = _UNIT.search(key(self.section.header.headings[index]))
         scale = _SCALES.get(unit[1] if unit else self.unit)
+        comma = cells.decimal_comma(self.raw(role)[:2000])
         values: list[Decimal | None] = []
         for draft, line in zip(found, self.section.rows, strict=True):
             cell = _scanned(line.cells[index]) if draft.printed else line.cells[index]
             try:
-                values.append(cells.money(cell, self.comma and not draft.printed, scale))
+                values.append(cells.money(cell, comma and not draft.printed, scale))
             except ValueError:
                 values.append(None)
                 if role != "fee":
@@ -172,7 +173,21 @@ class _Reader:
             draft.entry.balance, draft.entry.fee, draft.currency = balance, fee, codes[cell]
         if "amount" in self.at:
             self._one_column(found)
-            return
+        else:
+            self._two_columns(found)
+        self._refuse_empty(found)
+
+    def _refuse_empty(self, found: list[Draft]) -> None:
+        """A balance alone may open an account. Any other row without an amount has lost it."""
+        indexes = self.section.header.amounts
+        rows = zip(found, self.section.rows, strict=True)
+        nil = [(draft, line) for draft, line in rows if not (draft.entry.amount or draft.printed)]
+        for draft, line in nil:
+            lost = draft.entry.balance is None or len(nil) == len(found)
+            if lost and all(blank(line.cells[index]) for index in indexes):
+                raise InvalidInput(f"line {line.number} has a date but no amount. Correct it.")
+
+    def _two_columns(self, found: list[Draft]) -> None:
         ins, outs = self.figures("in", found), self.figures("out", found)
         # Some banks print money out with a minus. Elsewhere a minus there undoes a payment.
         sign = 1 if sum(1 if value < 0 else -1 for value in outs if value) > 0 else -1
@@ -208,10 +223,10 @@ class _Reader:
         """The column that gives the direction, which may be headed 类型 or the like."""
         if "flag" in self.at:
             return self.raw("flag")
-        for index in self.section.header["memo"] + self.section.header[""]:
-            words = set(column := self.section.column(index))
-            plain = all(_DIRECTION.fullmatch(key(word)) for word in words)
-            if plain and any(words):
+        head = self.section.header
+        for index in head["amount"] + head["memo"] + head[""]:
+            column = self.section.column(index)
+            if any(column) and all(_DIRECTION.fullmatch(key(word)) for word in column):
                 return column
         return self.raw("flag")
 

@@ -17,9 +17,10 @@ from .entries import currency
 from .table import OPENING, Table, squeezed
 
 _HOLDER = label(
-    "户名|账户名称|账户名|客户名称|客户姓名|姓名|单位名称|企业名称|公司名称|账户户名|户主|持卡人|开户人"
-    "|account name|account holder|account holder name|customer name|name"
+    "户名|客户名称|客户姓名|姓名|单位名称|企业名称|公司名称|账户户名|户主|持卡人|开户人"
+    "|account holder|account holder name|customer name"
 )
+_ACCOUNT_NAME = label("账户名称|account name|name")  # at some banks a product or a nickname
 _ACCOUNT = label("账号|卡号|账户|账户号|账户号码|account number|account no|account no.|account|a/c")
 _START = label("起始日期|开始日期|起始时间|开始时间|起始日|起日|日期从|start date|from date|from")
 _END = label(
@@ -44,8 +45,10 @@ def holder(text: Text, table: Table) -> Fact[str]:
     found = text.find(
         "holder",
         str,
-        rf"{_OURS}{_HOLDER}(?<=[:\s\[])(?:account name:? ?)?(?!.{{0,6}}:)(?P<v>{PHRASE})",
-        rf"{_OURS}{_HOLDER}(?<=[:\[])(?P<v>{PHRASE})(?!:)",
+        *(
+            rf"{_OURS}{name}(?<=[:\s\[])(?:account name:? ?)?(?P<v>{PHRASE})(?!:| name)"
+            for name in (_HOLDER, _ACCOUNT_NAME)
+        ),
         r"尊敬的 ?(?!客户|用户)(?P<v>[^\s:,]{2,40}?) ?(?:先生|女士)",
         r"兹证明:? ?(?P<v>[^\s(,]{2,40})",
     )

@@ -68,15 +68,16 @@ def passed_through(
     entries: Sequence[Transaction], receipts: list[Receipt], own: Callable[[Transaction], bool]
 ) -> Found:
     place = {entry.row: index for index, entry in enumerate(entries)}
-    payments = [entry for entry in entries if entry.direction == "out"]
+    amounts = {receipt.entry.amount for receipt in receipts}
     by_amount: dict[tuple[int, Decimal], deque[Transaction]] = defaultdict(deque)
-    for payment in payments:
-        by_amount[payment.date.toordinal(), payment.amount].append(payment)
+    for payment in entries:
+        if payment.direction == "out" and payment.amount in amounts:
+            by_amount[payment.date.toordinal(), payment.amount].append(payment)
     used: set[int] = set()
     unmatched = []
     for receipt in receipts:
         entry, day = receipt.entry, receipt.entry.date.toordinal()
-        queues = [by_amount.get((day + days, entry.amount), deque()) for days in (0, 1)]
+        queues = filter(None, (by_amount.get((day + days, entry.amount)) for days in (0, 1)))
         match = next(
             (
                 (queue, payment)
@@ -114,6 +115,10 @@ def _cancels(
     return not receipt.earned or (later and not spent)
 
 
+def _is_sent(entry: Transaction) -> bool:
+    return entry.direction == "out" and not words.PURCHASE.search(key(entry.memo))
+
+
 def _in_parts(
     entries: Sequence[Transaction],
     place: dict[int, int],
@@ -126,22 +131,22 @@ def _in_parts(
     def parts(whole: Transaction, nearby: Sequence[Transaction]) -> list[Transaction]:
         total, found = Decimal(0), []
         for entry in nearby:
-            sent = entry.direction == "out" and not words.PURCHASE.search(key(entry.memo))
-            fits = sent if whole.direction == "in" else entry.row in open_rows
+            fits = _is_sent(entry) if whole.direction == "in" else entry.row in open_rows
             if fits and entry.date == whole.date and entry.row not in used:
                 total += entry.amount
                 found.append(entry)
                 if abs(total - whole.amount) <= whole.amount * _FEE:
                     used.update(part.row for part in (whole, *found))
                     return found
+                if total > whole.amount:
+                    break
         return []
 
     for entry in receipts:
         after = entries[place[entry.row] + 1 : place[entry.row] + 1 + _NEARBY]
-        if entry.amount >= _ROUND_TRIP and (sent := parts(entry, after)):
+        if entry.amount >= _ROUND_TRIP and entry.row not in used and (sent := parts(entry, after)):
             yield entry, f"it left on line {', '.join(str(part.line) for part in sent)}"
     for index, entry in enumerate(entries if open_rows - used else ()):
-        large = entry.direction == "out" and entry.amount >= _ROUND_TRIP and entry.row not in used
-        if large and not words.PURCHASE.search(key(entry.memo)):
+        if entry.amount >= _ROUND_TRIP and entry.row not in used and _is_sent(entry):
             for part in parts(entry, entries[max(0, index - _NEARBY) : index][::-1]):
                 yield part, f"it left with other receipts on line {entry.line}"

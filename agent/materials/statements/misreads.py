@@ -44,7 +44,7 @@ class Scan:
 
     def _balances(self) -> None:
         """A wrong balance breaks two links by opposite amounts, and its neighbours prove it."""
-        off = {link.index: link.printed - link.expected for link in self._broken()}
+        off = {link.place: link.printed - link.expected for link in self._broken()}
         for index, draft in enumerate(self.drafts):
             error, balance = off.get(index), draft.entry.balance
             if draft.printed and error and balance is not None and off.get(index + 1) == -error:
@@ -54,7 +54,7 @@ class Scan:
                 self._doubt(draft, "balance", reason, draft.entry.balance)
 
     def _amounts(self) -> None:
-        every = {link.index: link for link in links(self.entries, self.opening)}
+        every = {link.place: link for link in links(self.entries, self.opening)}
         for index, draft in enumerate(self.drafts):
             if not draft.printed:
                 continue

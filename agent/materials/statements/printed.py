@@ -93,17 +93,19 @@ def _parts(lines: list[Printed]) -> Iterator[tuple[_Columns | None, list[Printed
     columns, start, index = None, 0, 0
     while index < len(lines):
         if found := _header(lines[index : index + _HEADER_LINES + 1]):
-            above, height, below = found
-            yield columns, lines[start : index + above]
-            columns, start = below, index + above + height
-            index = start
+            yield columns, lines[start:index]
+            height, columns = found
+            start = index = index + height
         else:
             index += 1
     yield columns, lines[start:]
 
 
-def _header(lines: list[Printed]) -> tuple[int, int, _Columns] | None:
-    """Headings may wrap, or have English beneath. Of the bands near here, the one most named."""
+def _header(lines: list[Printed]) -> tuple[int, _Columns] | None:
+    """The header that starts here, and its height: headings wrap, or have English beneath.
+
+    A title just above would fuse some headings, so a better band one line down wins.
+    """
     best, most = None, (0, 0)
     for above in range(2):
         band: list[Printed] = []
@@ -119,8 +121,8 @@ def _header(lines: list[Printed]) -> tuple[int, int, _Columns] | None:
             score = (named, sum(len(line.runs) > 1 or line is not band[0] for line in band))
             if score > most and (found := header([run.text for run in headings])):
                 spans = [(run.left, run.right) for run in headings]
-                best, most = (above, len(band), _Columns(found, headings, spans)), score
-    return best if best and best[0] == 0 else None
+                best, most = None if above else (len(band), _Columns(found, headings, spans)), score
+    return best
 
 
 def _stack(runs: list[Run]) -> list[Run]:
@@ -159,7 +161,7 @@ def _rows(
     page: Page, lines: list[Printed], columns: _Columns, headed: bool
 ) -> Iterator[Printed | list[list[Run]]]:
     """Each row as its cells' runs, and each line outside the table as it is."""
-    free = [any(_NOTE.search(key(run.text)) for run in (line, line.runs[0])) for line in lines]
+    free = list(map(_is_note, lines))
     full = (line for line, note in zip(lines, free, strict=True) if not note and len(line.runs) > 2)
     columns.learn(page, [run for line in full for run in line.runs])
     placed, money = [columns.place(line) for line in lines], columns.money
@@ -175,15 +177,15 @@ def _rows(
         )
     ]
     owner = _owners(page, lines, anchors, free, headed)
-    dates, row, last = columns.header["date"], [], None
+    dates = columns.header["date"]
+    row: list[list[Run]] = []
+    last = None
     for index, line in enumerate(lines):
-        first = [run for column, run in placed[index] if column == dates[0]]
-        # A second date in one row means a row whose amounts were not read.
-        again = (
-            row
-            and any(_DATE.match(r.text) for r in first)
-            and any(_DATE.match(r.text) for r in row[dates[0]])
-        )
+        # A dated line that no row takes, or a second date in a row, has lost its amounts.
+        dated = any(at == dates[0] and _DATE.match(run.text) for at, run in placed[index])
+        if dated and len(placed[index]) > 3:
+            owner.setdefault(index, index)
+        again = row and dated and any(_DATE.match(run.text) for run in row[dates[0]])
         if row and (owner.get(index) != last or again):
             yield row
             row = []
@@ -195,6 +197,11 @@ def _rows(
             row[column].append(run)
     if row:
         yield row
+
+
+def _is_note(line: Printed) -> bool:
+    dated = len(line.runs) > 3 and any(_DATE.match(run.text) for run in line.runs[:2])
+    return not dated and any(_NOTE.search(key(run.text)) for run in (line, line.runs[0]))
 
 
 def _owners(
@@ -211,7 +218,8 @@ def _owners(
     owner = {index: index for index in anchors}
     for upper, lower in pairwise(anchors):
         gaps = {index: gap(index) for index in range(upper, lower)}
-        cut = max(index for index in gaps if gaps[index] > max(gaps.values()) - 0.15)
+        widest = max(gaps.values())
+        cut = max(index for index in gaps if gaps[index] > widest - 0.15)
         between = (index for index in range(upper + 1, lower) if not free[index])
         owner |= {index: upper if index <= cut else lower for index in between}
     for edge, step in ((anchors[0], -1), (anchors[-1], 1)) if anchors else ():

@@ -52,6 +52,7 @@ def read_statement(
     found = [
         checks.balance_chain(sum(book.checked for book in books), breaks, unsettled),
         *checks.holder(holder, applicant),
+        *checks.counterparties(entries),
         *checks.period(stated, entries),
     ]
     if len(ours) < len(rows):

@@ -42,7 +42,8 @@ class Section:
     def fullest(self, role: str) -> int | None:
         """The likeliest column of a role, passing over any that the bank leaves empty."""
         columns = self.header[role]
-        used = (c for c in columns if any(not blank(row.cells[c]) for row in self.rows))
+        holds = _has_digit if role in ("amount", "in", "out") else lambda cell: not blank(cell)
+        used = (c for c in columns if any(holds(row.cells[c]) for row in self.rows))
         return next(used, columns[0] if columns else None)
 
 
@@ -62,6 +63,10 @@ def find_table(sheets: Iterable[Sequence[Line]]) -> Table | None:
         else:
             table.notes += islice(lines, _TITLE_ROWS)
     return table if table.sections else None
+
+
+def _has_digit(cell: str) -> bool:
+    return any(map(str.isdigit, cell))
 
 
 def squeezed(cell: str) -> str:
@@ -117,7 +122,7 @@ def _read_sheet(lines: Sequence[Line], table: Table, section: Section | None) ->
             table.notes.append(line)
         elif not dated and table.notes and _is_under(line, table.notes[-1]):
             table.notes.append(line)
-        elif _holds_money(line, section.header, dated):
+        elif _holds_money(cells, section.header, dated):
             section.rows.append(line)
         elif section.rows and _wraps(line, section):
             _join(section.rows[-1], line)
@@ -135,18 +140,17 @@ def _is_summary(cells: list[str]) -> bool:
 def _is_under(line: Line, note: Line) -> bool:
     """Totals in a row beneath their labels."""
     said = "".join(note.cells)
-    labels = re.search("总|合计|笔数|(?i:total)", said) and not any(map(str.isdigit, said))
+    labels = re.search("总|合计|笔数|(?i:total)", said) and not _has_digit(said)
     return bool(labels) and line.number == note.number + 1
 
 
-def _holds_money(line: Line, head: Header, dated: bool) -> bool:
-    """A dated row with anything for an amount is a transaction, so that none is lost unseen."""
-    cells = line.cells
+def _holds_money(cells: list[str], head: Header, dated: bool) -> bool:
+    """A dated row is a transaction even without an amount, so that none is lost unseen."""
     amounts = [cells[index] for index in head.amounts]
-    if dated and line.printed and any(cell.confidence < 1 for cell in line.printed):
-        return sum(map(bool, cells)) > 2
-    if dated:
-        return not all(map(blank, amounts)) or any(not blank(cells[i]) for i in head["balance"])
+    if dated:  # but not a footer that gives the time of printing
+        if not all(map(blank, amounts)) or sum(map(bool, cells)) > 3:
+            return True
+        return any(not blank(cells[index]) for index in head["balance"])
     return any(map(_FIGURE.fullmatch, amounts)) and not any(map(_LABEL.match, cells[:2]))
 
 

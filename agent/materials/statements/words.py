@@ -14,7 +14,7 @@ TRADE = re.compile(
     r"|收[款钱]码|[维扫]码收|经营收|承兑|托收|\brent|invoice|\binv\b|\bsales\b|settlement|\bfees?\b"
 )
 # How it was paid: a sign of earnings only where nothing else is said.
-CHANNEL = re.compile(r"代发|商户")
+CHANNEL = re.compile(r"代发|商[户家]")
 REFUND = re.compile(
     r"退[款货回汇还费票税保押单订]|冲[正账销回退]|抹账|撤销|撤单|红冲|返[还现]|溢缴"
     r"|refund|revers(?:al|ed)|\breturn(?:ed)?\b|chargeback|cashback"
@@ -60,7 +60,8 @@ DECISIVE: list[tuple[Reason, str, str]] = [
     (
         "own_account_transfer",
         "from the holder's own account",
-        r"同名|同户|本人(?:账户|他行|转|名下|卡)|自转|[户卡]内|一户通|资金归集|内部[调划]|(?<!商户)提现"
+        r"同名|同户|本人(?:账户|他行|转|名下|卡)|自转|[户卡]内|一户通|资金归集|内部[调划]"
+        r"|(?:零钱|余额|支付宝|微信|财付通)提现"
         r"|own account|between accounts|from savings|internal transfer|self transfer",
     ),
     (
@@ -76,13 +77,14 @@ DECISIVE: list[tuple[Reason, str, str]] = [
     (
         "shareholder_funds",
         "an owner's money, not revenue",
-        r"股东|[投增注出]资款|[增注]资|资本金|注册资[本金]|实[收缴]资本|股[本权]|入股"
+        r"股东|[投增注出]资款|[增注验]资|法人转|资本金|注册资[本金]|实[收缴]资本|股[本权]|入股"
         r"|shareholder|capital (?:injection|contribution)",
     ),
+    ("one_off_receipt", "a prize", r"中奖|彩票|lottery"),
     (
         "cash_deposit",
         "cash of unknown origin",
-        r"现金(?!管理|宝|奖|红利|分红)|[现卡]存|存现|缴现"
+        r"现金(?!管理|宝|奖|红利|分红)|现存|\b卡存|存现|缴现"
         r"|(?:atm|crs|cdm|自助|柜[面台]|无[卡折])机?[ -]?存[款入]?"
         r"|cash (?:deposit|in|paid)|(?:atm|cdm|counter|branch) deposit|^cash$",
     ),
@@ -104,14 +106,15 @@ SUGGESTIVE: list[tuple[Reason, str, str]] = [
         r"理财|基金(?!会)|定期|通知存款|大额存单|结构性存款|国债|本金|积存金|贵金属|黄金|到期|整存|零存"
         r"|(?:term|time|fixed) deposit|\bfunds? sale|investment|brokerage",
     ),
+    ("own_account_transfer", "from the holder's own account", r"本人|自己|(?<!商[户家])提现"),
     ("interest", "interest", r"[利结派付入计季存]息|收益|interest|\bint\b"),
     ("gift", "a gift", r"红包|礼金|压岁|赠[与予送]|彩礼|份子|随礼|生活费|零花|生日|\bgift"),
     (
         "one_off_receipt",
         "neither pay, rent nor sales",
-        r"理赔|赔[款付偿]|保险金|补偿[款金]|拆迁|[卖售购][房车]款?|中奖|彩票|押金|保证金|往来款"
+        r"理赔|赔[款付偿]|保险金|补偿[款金]|拆迁|[卖售购][房车]款?|押金|保证金|往来款"
         r"|代[收管]款|分红|股息|红利|(?:政府|财政|稳岗|专项)补[贴助]|群收款|aa收款"
-        r"|insurance|\bclaim\b|dividend|lottery|\bgrant\b",
+        r"|insurance|\bclaim\b|dividend|\bgrant\b",
     ),
 ]  # fmt: skip
 

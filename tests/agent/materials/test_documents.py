@@ -188,6 +188,11 @@ def test_arrears_are_not_history_and_what_is_unread_is_unknown(old, new, arrears
     )
 
 
+def test_a_report_cut_short_is_unverified():
+    assert read(CREDIT, "a.txt").integrity == "passed"
+    assert read(CREDIT.partition("机构查询")[0], "a.txt").integrity == "unverified"
+
+
 def test_registry(document):
     assert values(document(REGISTRY), "code", "active", "abnormal") == (CODE, True, False)
     assert document(REGISTRY.replace("存续（在营、开业、在册）", "迁出")).active.unknown
