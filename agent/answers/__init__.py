@@ -1,0 +1,1 @@
+"""Answers to questions on the rules, quoted from them or verified against them."""
