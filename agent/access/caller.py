@@ -5,7 +5,8 @@ from typing import Self
 
 from ...retrieval.documents import Collection, Document
 from ...retrieval.errors import Forbidden
-from ...retrieval.scope import Actor
+from ...retrieval.library import Library
+from ...retrieval.scope import Actor, Scope
 from ..audit.log import AuditLog, Record
 from ..knowledge_base import KnowledgeBase
 from .keyring import UNBOUNDED, Key, Keyring
@@ -31,12 +32,22 @@ class Caller:
     def permissions(self) -> list[Permission]:
         return [permission for permission in MEANINGS if self.may(permission)]
 
+    @property
+    def implied_tags(self) -> dict[str, str]:
+        """Where the scope leaves one choice, what the key submits need not repeat it."""
+        return {key: min(values) for key, values in self.key.scope.tags.items() if len(values) == 1}
+
     def may(self, permission: Permission) -> bool:
         return not self._refusal(permission)
 
     def require(self, permission: Permission) -> None:
         if refusal := self._refusal(permission):
             raise Forbidden(refusal)
+
+    def customer_library(self) -> Library:
+        """For the assistant and its feedback. Only roles that handle customers find any there."""
+        library = self.base.library
+        return library if self.may("submit") else library.within(Scope(customers=frozenset()))
 
     def keyring(self) -> Keyring:
         self.require("keys")
@@ -60,9 +71,11 @@ class Caller:
         limit: int | None = None,
     ) -> Iterator[Record]:
         self.require("audit")
-        log = AuditLog(self.base.settings)
-        log.record("audit.read", actor=self.actor.name, key=self.key.id, after=after)
-        return log.records(subject, kind, after, limit)
+        self.record("audit.read", after=after)
+        return AuditLog(self.base.settings).records(subject, kind, after, limit)
+
+    def record(self, kind: str, subject: str = "", **data: object) -> None:
+        AuditLog(self.base.settings).record(kind, subject, self.actor.name, key=self.key.id, **data)
 
     def _open(
         self, collection: Collection | str, key: int, page: int | None
@@ -72,9 +85,7 @@ class Caller:
         self.require("originals" if personal else "read")
         document = shelf.document(key)
         if personal:
-            AuditLog(self.base.settings).record(
-                "document.opened", f"case:{key}", self.actor.name, key=self.key.id, page=page
-            )
+            self.record("document.opened", f"case:{key}", page=page)
         return document, shelf.original(document)
 
     def _refusal(self, permission: Permission) -> str:

@@ -12,6 +12,7 @@ Permission = Literal[
     "cases",
     "submit",
     "decide",
+    "erase",
     "originals",
     "audit",
     "monitor",
@@ -22,9 +23,10 @@ MEANINGS: dict[Permission, str] = {
     "read": "search, verify, ask and read documents",
     "curate": "upload, correct, retire or delete documents",
     "feedback": "work on the feedback queue",
-    "cases": "read cases, tickets and customers' records",
-    "submit": "submit or supplement an application",
+    "cases": "read cases and tickets",
+    "submit": "submit applications, look customers up or file tickets",
     "decide": "decide a case or a ticket",
+    "erase": "erase a case",
     "originals": "open an applicant's original files",
     "audit": "read the audit log",
     "monitor": "read the server's metrics",
@@ -37,7 +39,7 @@ GRANTS: dict[Role, tuple[Permission, ...]] = {
     "engineer": ("read", "curate", "feedback", "monitor"),
     "reviewer": ("read", "feedback", "cases", "submit", "decide", "originals"),
     "auditor": ("read", "cases", "audit", "monitor"),
-    "admin": ("read", "curate", "feedback", "cases", "submit", "audit", "monitor", "keys"),
+    "admin": ("read", "curate", "feedback", "cases", "submit", "erase", "audit", "monitor", "keys"),
 }
 
 

@@ -50,9 +50,7 @@ def submit_upload(
         raise InvalidInput("Send at least one file.")
     if not scope.allows_collection(into):
         raise Forbidden(f"The {into} collection is out of scope.")
-    # Where a key's scope leaves one choice, its uploads need not repeat it.
-    implied = {key: min(values) for key, values in scope.tags.items() if len(values) == 1}
-    overrides["tags"] = implied | overrides_from(overrides).tags
+    overrides["tags"] = caller.implied_tags | overrides_from(overrides).tags
     names = [file_name(name) for name, _ in files]
     order = Order(key=caller.key.id, names=names, into=into, overrides=overrides)
 

@@ -1,11 +1,16 @@
 """`yiju serve` and `yiju mcp`."""
 
+from __future__ import annotations
+
 import signal
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from .output import Json, open_base, print_json, say
+
+if TYPE_CHECKING:
+    from ...agent.knowledge_base import KnowledgeBase
 
 app = typer.Typer()
 
@@ -37,3 +42,27 @@ def serve(
     # Once requests have ended, leave at once: a job in mid-step is taken up at the next start.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     Server(base, listener, announce).run_until_stopped()
+
+
+@app.command()
+def mcp(
+    key: Annotated[
+        str | None,
+        typer.Option(envvar="YIJU_MCP_KEY", help="See only what this key may. Else everything."),
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Serve MCP on standard input and output, for an agent that starts it itself."""
+    from ...agent.access.caller import Caller
+    from ..mcp.server import create_server
+    from ..warming import WarmUp
+
+    base = open_base()
+
+    def bounded() -> KnowledgeBase:
+        return base if key is None else Caller.authenticate(base, key).base
+
+    bounded()  # a bad key is told at the start, and a revoked one at its next call
+    server = create_server(bounded)
+    with WarmUp(base):
+        server.run()

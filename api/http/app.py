@@ -5,16 +5,20 @@ from contextlib import asynccontextmanager
 from importlib.metadata import version
 from typing import Any
 
+from anyio.to_thread import current_default_thread_limiter
 from fastapi import FastAPI
 from fastapi.concurrency import contextmanager_in_threadpool
 
 from ...agent.knowledge_base import KnowledgeBase
+from ..warming import WarmUp
 from .gate import Gate
+from .mcp import McpEndpoint
 from .problems import EXPECTED, MEDIA_TYPE, Problem, on_error
-from .routes import documents, jobs, keys, knowledge, operations
+from .routes import assistant, cases, dify, documents, jobs, keys, knowledge, operations
 from .running import background
 
-ROUTES = (knowledge, documents, jobs, keys, operations)
+ROUTES = (knowledge, documents, jobs, cases, assistant, keys, operations, dify)
+LANES = 16  # no fewer than there are kinds of slow request
 
 
 class App(FastAPI):
@@ -29,10 +33,14 @@ class App(FastAPI):
 
 def create_app(base: KnowledgeBase | None = None) -> FastAPI:
     base = base or KnowledgeBase.open()
+    gate, warm_up = Gate(base), WarmUp(base)
+    mcp = McpEndpoint(gate)
 
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
-        async with contextmanager_in_threadpool(background(base, app.state)):
+        # Enough that full lanes still leave threads for keys, health and quick requests.
+        current_default_thread_limiter().total_tokens = 40 + LANES * gate.limits.workers
+        async with contextmanager_in_threadpool(background(base.library, warm_up)), mcp.running():
             yield
 
     problem = {MEDIA_TYPE: {"schema": {"$ref": "#/components/schemas/Problem"}}}
@@ -50,7 +58,8 @@ def create_app(base: KnowledgeBase | None = None) -> FastAPI:
         # Its logs would hand rejected inputs to any OpenTelemetry exporter in the process.
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
     )
-    app.state.gate, app.state.models = Gate(base), "loading"
+    app.state.gate, app.state.warm_up = gate, warm_up
     for module in ROUTES:
         app.include_router(module.router)
+    app.add_route("/mcp", mcp, methods=["POST"], include_in_schema=False)  # type: ignore[arg-type]
     return app

@@ -16,6 +16,8 @@ from ...retrieval.errors import InvalidInput
 from ..cli.output import pairs
 
 JSON_MEGABYTES = 4
+BYTES = {"schema": {"type": "string", "format": "binary"}}
+IDENTIFIER = r"^[A-Za-z0-9_-]{1,80}$"
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 
@@ -29,7 +31,7 @@ def _day(given: object) -> object:
 Day = Annotated[date, BeforeValidator(_day), Field(strict=True)]
 Name = Annotated[str, Field(min_length=1, max_length=200)]
 Note = Annotated[str, Field(max_length=4000)]
-Identifier = Annotated[str, Path(pattern=r"^[A-Za-z0-9_-]{1,80}$")]
+Identifier = Annotated[str, Path(pattern=IDENTIFIER)]
 
 
 class Body(BaseModel):

@@ -1,71 +1,40 @@
-"""What runs beside the requests: the workers, the warm-up and the clearing up."""
+"""What runs beside the requests: the workers, and the clearing up after them."""
 
 import logging
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import takewhile
-from typing import Literal
-
-from starlette.datastructures import State
 
 from ...agent.access.progress import sweep
+from ...agent.assistant.memory import expire_conversations
 from ...agent.jobs import close_jobs, open_jobs
-from ...agent.knowledge_base import KnowledgeBase
-from ...retrieval.documents import Collection
-from ...retrieval.errors import YijuError
+from ...agent.upkeep.expiry import expire_caches
+from ...retrieval.library import Library
+from ..warming import WarmUp
 
-ModelState = Literal["loading", "ready", "unavailable"]
-
-SAMPLE = "贷款期限不得超过五年。"
-SWEEP_SECONDS = 15
-PATIENCE_SECONDS = 10  # enough to finish loading a model, not to download one
+SWEEP_SECONDS = 60
 
 log = logging.getLogger(__name__)
 
 
 @contextmanager
-def background(base: KnowledgeBase, state: State) -> Iterator[None]:
+def background(library: Library, warm_up: WarmUp) -> Iterator[None]:
     stopping = threading.Event()
-
-    def warm() -> None:
-        state.models = warm_up(base, stopping)
 
     def tidy() -> None:
         while not stopping.wait(SWEEP_SECONDS):
             try:
-                sweep(base.library)
+                sweep(library)
+                expire_caches(library.settings)
+                expire_conversations(library.settings)
             except Exception as error:  # the database may come back
-                log.warning("Cannot clear up after jobs: %s", error)
+                log.warning("Cannot clear up: %s", error)
 
-    open_jobs(base.library, serve=True)
-    threads = [threading.Thread(target=task, daemon=True) for task in (warm, tidy)]
-    for thread in threads:
-        thread.start()
+    open_jobs(library, serve=True)
+    threading.Thread(target=tidy, name="sweeper", daemon=True).start()
     try:
-        yield
+        with warm_up:
+            yield
     finally:
         stopping.set()
-        for thread in threads:
-            thread.join(PATIENCE_SECONDS)
         close_jobs()
-
-
-def warm_up(base: KnowledgeBase, stopping: threading.Event) -> ModelState:
-    """Load what a search needs, then what a verification does. Requests are served meanwhile."""
-    models = base.library.models
-    # An empty home finds nothing and so would load nothing: each model is also called by itself.
-    steps: list[Callable[[], object]] = [
-        lambda: base.search(SAMPLE, list(Collection)),
-        lambda: models.embedder.queries([SAMPLE]),
-        lambda: models.reranker.scores(SAMPLE, [SAMPLE]),
-        lambda: base.verify(SAMPLE),
-        lambda: models.nli.probabilities([(SAMPLE, SAMPLE)]),
-    ]
-    try:
-        for step in takewhile(lambda _: not stopping.is_set(), steps):
-            step()
-    except YijuError as error:
-        log.error("%s", error)
-        return "unavailable"
-    return "ready"

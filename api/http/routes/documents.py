@@ -10,7 +10,7 @@ from ....agent.access.ledger import Job, Priority
 from ....agent.access.uploads import submit_upload
 from ....retrieval.documents import Collection, Document, Hit, Status, Value
 from ....retrieval.store.entries import Overrides
-from ..bodies import Body, Day, Name, download, example, named_values, received
+from ..bodies import BYTES, Body, Day, Name, download, example, named_values, received
 from ..route import Who, needs, new_router
 from .jobs import accepted
 
@@ -18,7 +18,6 @@ router = new_router("Documents")
 
 ONE = "/documents/{collection}/{id}"
 Id = Annotated[int, Path(ge=1, le=10**9, examples=[1])]
-BYTES = {"schema": {"type": "string", "format": "binary"}}
 
 
 class Standing(Document):

@@ -15,6 +15,8 @@ from ..route import Who, needs, new_router
 
 router = new_router("Knowledge")
 
+MOST_HITS = 100
+
 Question = Annotated[str, Field(min_length=1, max_length=4000)]
 Passage = Annotated[str, Field(min_length=1, max_length=100_000)]
 
@@ -33,7 +35,7 @@ class SearchRequest(Reading):
     collections: list[Collection] | None = Field(
         default=None, max_length=4, description="Policy and product, unless given."
     )
-    top: int = Field(default=5, ge=1, le=100)
+    top: int = Field(default=5, ge=1, le=MOST_HITS)
     fast: bool = Field(default=False, description="Leave out the reranker.")
     explain: bool = Field(default=False, description="Add each stage's ranks and times.")
 

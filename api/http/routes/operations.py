@@ -13,10 +13,10 @@ from ....agent.audit.log import AuditLog, Integrity
 from ....agent.jobs import QUEUES, open_jobs
 from ....retrieval.documents import Value
 from ....retrieval.store.catalog import batches
+from ...warming import ModelState
 from ..bodies import Body, Name
 from ..gate import Gate
 from ..route import Who, needs, new_router
-from ..running import ModelState
 
 router = new_router("Operations")
 
@@ -41,7 +41,7 @@ async def health(request: Request) -> Health:
     """Needs no key. 503 while the database cannot be reached."""
     gate: Gate = request.app.state.gate
     await gate.for_anyone(ping, gate.base.settings)
-    return Health(models=request.app.state.models)
+    return Health(models=request.app.state.warm_up.state)
 
 
 @router.get(
@@ -55,7 +55,7 @@ def metrics(request: Request) -> Response:
     gate: Gate = request.app.state.gate
     for queue in QUEUES:
         gate.metrics.jobs.labels(queue).set(open_jobs(gate.base.library).backlog(queue))
-    gate.metrics.ready.set(request.app.state.models == "ready")
+    gate.metrics.ready.set(request.app.state.warm_up.state == "ready")
     return Response(gate.metrics.text(), media_type=CONTENT_TYPE_LATEST)
 
 

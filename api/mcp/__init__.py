@@ -1,0 +1,1 @@
+"""Yiju as an MCP server."""
