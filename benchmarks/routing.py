@@ -13,7 +13,6 @@ from ..retrieval.library import Library
 from ..retrieval.settings import Settings
 from .questions import read_lines, split_file
 
-
 SHARES = (
     "intent_right",
     "vague_asked_back",

@@ -19,7 +19,8 @@ _QUALIFIES = re.compile(
     r"|However|But|Unless|Except|Provided|This does not|Th(?:at|is|ese) )"
 )
 _FIGURE_WANTED = re.compile(
-    r"多[少久长大高]|几|[上下]限|最[高长低短多少]|比例|(?i:how (?:much|many|long|old|often)|m..imum)"
+    r"多[少久长大高]|几|[上下]限|最[高长低短多少]|比例"
+    r"|(?i:how (?:much|many|long|old|often)|m..imum)"
 )
 
 Span = tuple[int, int]

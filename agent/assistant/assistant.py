@@ -5,11 +5,12 @@ import secrets
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import pairwise
+from typing import Literal
 
 from ...retrieval.errors import InvalidInput, NotFound, Unavailable
 from ...retrieval.library import Library
 from ...retrieval.masking import mask_numbers
-from ...retrieval.scope import Actor
+from ...retrieval.scope import Actor, Scope
 from ...retrieval.text import HAN, fold
 from ..answers.ask import LONGEST_QUESTION
 from ..audit.log import AuditLog
@@ -17,7 +18,7 @@ from .feedback import FeedbackQueue, Item
 from .memory import Confirmations, Conversation, Conversations, Turn
 from .requests import Requests
 from .results import OPERATIONS, Part, Reply, Step
-from .understanding import Focus, Interpreter, Task
+from .understanding import Focus, Interpreter, Plan, Task
 from .wording import Wording
 
 SAME_QUESTION = 0.8  # the share of character pairs in common
@@ -51,7 +52,7 @@ class Assistant:
         plan = self._interpreter.plan(message, before.focus, list(filter(None, earlier)))
         words = Wording(_in_english(message, before))
         requests = Requests(self.library, self.actor, words, request_id)
-        parts = [self._part(task, requests, words, before) for task in plan.tasks]
+        parts = [self._part(plan, task, requests, words, before) for task in plan.tasks]
         text = "\n\n".join(dict.fromkeys(part.text for part in parts))
         turn = Turn(
             message=mask_numbers(message),
@@ -59,7 +60,7 @@ class Assistant:
             intents=tuple(part.intent for part in parts),
             topics=tuple(_topic(part) for part in parts if part.intent != "unclear"),
             refs=tuple(hit.ref for part in parts for hit in part.citations),
-            asked_back=any(part.asks_back for part in parts),
+            personal=plan.personal,
         )
         self._note_repeat(turn, before.turns)
         self._conversations.change(name, lambda latest: latest.after(turn, _kept(plan.focus)))
@@ -70,7 +71,7 @@ class Assistant:
             conversation=name,
             text=text,
             parts=tuple(parts),
-            asks_back=turn.asked_back,
+            asks_back=any(part.asks_back for part in parts),
             changed_task=plan.changed_task,
         )
 
@@ -82,7 +83,9 @@ class Assistant:
     def _interpreter(self) -> Interpreter:
         return Interpreter(self.library)
 
-    def _part(self, task: Task, requests: Requests, words: Wording, before: Conversation) -> Part:
+    def _part(
+        self, plan: Plan, task: Task, requests: Requests, words: Wording, before: Conversation
+    ) -> Part:
         steps = [Step(action="route", detail=f"{task.intent} ({task.how})")]
         if task.remembered and task.intent != "rule" and (task.case or task.customer):
             steps.append(Step(action="recall", detail=task.case or task.customer))
@@ -90,7 +93,7 @@ class Assistant:
             if task.lacks:
                 part = Part(intent=task.intent, text=words.question(task), asks_back=True)
             elif task.intent == "wrong":
-                part = Part(intent="wrong", text=self._note_wrong(task, words, before.turns))
+                part = Part(intent="wrong", text=self._note_wrong(plan, task, words, before.turns))
             else:
                 part = requests.answer(task)
         except NotFound:
@@ -100,12 +103,12 @@ class Assistant:
             part = Part(intent=task.intent, text=words("failed", reason=error))
         return part.model_copy(update={"steps": (*steps, *part.steps)})
 
-    def _note_wrong(self, task: Task, words: Wording, turns: Sequence[Turn]) -> str:
+    def _note_wrong(self, plan: Plan, task: Task, words: Wording, turns: Sequence[Turn]) -> str:
         answered = [n for n, turn in enumerate(turns) if set(turn.intents) != {"wrong"}]
         if not answered:
             return words("nothing_to_fault")
-        item = self._item("wrong", turns[: answered[-1] + 1], task.text)
-        return words("feedback", id=self._feedback.add(item))
+        key = self._complain("wrong", turns[: answered[-1] + 1], task.text, plan.personal)
+        return words("feedback", id=key)
 
     def _note_repeat(self, turn: Turn, turns: Sequence[Turn]) -> None:
         """A question asked again was probably not answered the first time."""
@@ -118,21 +121,26 @@ class Assistant:
         ]
         # A third asking adds nothing to the queue.
         if len(same) == 1 and same[0] >= len(turns) - REPEATS_WITHIN:
-            self._feedback.add(self._item("repeated", turns[: same[0] + 1], turn.message))
+            self._complain("repeated", turns[: same[0] + 1], turn.message, turn.personal)
 
-    def _item(self, kind: str, turns: Sequence[Turn], comment: str) -> Item:
+    def _complain(
+        self, kind: Literal["wrong", "repeated"], turns: Sequence[Turn], said: str, personal: bool
+    ) -> str:
         """About the last of these turns."""
-        return Item.model_validate(
-            {
-                "kind": kind,
-                "question": turns[-1].message,
-                "answer": turns[-1].reply,
-                "refs": turns[-1].refs,
-                "previous": turns[-2].message if turns[:-1] else "",
-                "comment": comment,
-                "by": self.actor.name,
-            }
+        item = Item(
+            kind=kind,
+            question=turns[-1].message,
+            answer=turns[-1].reply,
+            refs=turns[-1].refs,
+            previous=turns[-2].message if turns[:-1] else "",
+            comment=said,
+            by=self.actor.name,
         )
+        scope = self.library.scope
+        if not (personal or any(turn.personal for turn in turns[-2:])):
+            # Those who look after the documents may see no customer, but should see this.
+            scope = scope.narrowed(Scope(customers=frozenset()))
+        return self._feedback.add(item, scope)
 
 
 def _topic(part: Part) -> str:

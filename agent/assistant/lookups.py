@@ -141,7 +141,7 @@ class Lookups:
     def case(self) -> Case | None:
         """The one named, or else the customer's latest."""
         task = self._task
-        latest = [] if task.case else self._cases.list(customer=task.customer, limit=1)
+        latest = [] if task.case else self._cases.find(customer=task.customer, limit=1)
         if not (key := task.case or (latest[0].id if latest else "")):
             return None
         case = self._cases.get(key)

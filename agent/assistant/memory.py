@@ -30,7 +30,7 @@ class Turn(Value):
     intents: tuple[Intent, ...]
     topics: tuple[str, ...]  # such as "account C002"
     refs: tuple[str, ...]
-    asked_back: bool
+    personal: bool  # it concerns a customer or a case
 
 
 class Conversation(Value):

@@ -17,7 +17,8 @@ _MISTYPED = re.compile(
 _GRADE = re.compile(r"(?<![a-z])([a-e]) ?[级类档]|(?:[评等]级[为是]?|grade) ?([a-e])(?![a-z0-9])")
 _INCOME = re.compile(
     rf"(?:[年月]?(?:均?收入|薪|工资)|[年月]入|earn\w*|income|salary)"
-    rf"(?:是|为|有|大概|约|:| |of|is|[一每]个?[年月]){{0,4}}(?P<amount>{NUMBER})(?P<thousands>k\b|千)?"
+    rf"(?:是|为|有|大概|约|:| |of|is|[一每]个?[年月]){{0,4}}"
+    rf"(?P<amount>{NUMBER})(?P<thousands>k\b|千)?"
     r"(?P<yearly>.{0,6}(?:a year|per year|annual|/年|每年))?"
 )
 _OTHERS = re.compile(

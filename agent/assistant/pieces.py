@@ -10,7 +10,8 @@ from .results import OPERATIONS, Intent
 
 MOST_PIECES = 8
 _BREAK = re.compile(
-    r"(?<=[。？?！!；;\n，])|(?<=\D,)|(?<=[a-z]\. )|(?=然后|顺便|另外|并且|以及|并[帮给把申告查]|再帮)"
+    r"(?<=[。？?！!；;\n，])|(?<=\D,)|(?<=[a-z]\. )"
+    r"|(?=然后|顺便|另外|并且|以及|并[帮给把申告查]|再帮)"
     r"|(?<=\w )(?=and (?:then|also|what|how|why|who|is|does|has|please|tell|show|check)\b|then )"
 )
 _LINK = re.compile(r"^(?:然后|顺便|另外|并且?|以及|再|先|还有|对了|那|(?i:and|then|also)\b|\s)+")

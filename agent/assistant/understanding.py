@@ -74,6 +74,7 @@ class Focus(Value):
 class Plan:
     tasks: tuple[Task, ...]
     changed_task: bool
+    personal: bool  # it concerns a customer or a case
     focus: Focus  # after this message
 
 
@@ -233,4 +234,7 @@ def _plan(tasks: list[Task], named: Mentions, focus: Focus) -> Plan:
     # A request that was left half made must not be completed by a number typed later.
     last = clear or tuple(task for task in focus.last if task.intent not in OPERATIONS)
     after = Focus(customer=customer, case=case, last=last, waiting=waiting)
-    return Plan(tuple(tasks), changed, after)
+    looked_at = any(task.customer or task.case for task in clear if task.intent != "rule")
+    told = any(task.intent == "confirmation" for task in clear)
+    personal = bool(named.customers or named.cases or named.stranger or looked_at or told)
+    return Plan(tuple(tasks), changed, personal, after)

@@ -11,8 +11,11 @@ from yiju.agent.assistant.memory import expire_conversations
 from yiju.agent.assistant.tickets import Tickets
 from yiju.agent.audit.log import AuditLog
 from yiju.agent.gateway.config import use_invented
+from yiju.agent.review.cases import Cases
 from yiju.benchmarks.questions import hit_article, load_questions
 from yiju.benchmarks.routing import evaluate
+from yiju.corpora import ROOT
+from yiju.ingest.sources import walk
 from yiju.retrieval.documents import Collection
 from yiju.retrieval.errors import Conflict, Forbidden, InvalidInput, NotFound
 from yiju.retrieval.library import Library
@@ -173,7 +176,7 @@ def test_feedback_is_queued_worked_off_and_exported(send, library, cli, tmp_path
     queue = FeedbackQueue(library.settings)
     queue.override("LN-23456789AB", "C002", MANAGER, "reject", "approve", "逾期系银行差错")
     assert [item.kind for item in queue.find()] == ["wrong", "repeated", "override"]
-    assert not FeedbackQueue(library.settings, ONLY_C001).find()
+    assert [item.id for item in FeedbackQueue(library.settings, ONLY_C001).find()] == ["F1", "F2"]
     with pytest.raises(InvalidInput):
         queue.resolve("F1", MANAGER, intents=["chat"])
     assert not cli(
@@ -186,6 +189,35 @@ def test_feedback_is_queued_worked_off_and_exported(send, library, cli, tmp_path
     [question] = load_questions(tmp_path / "out", "dev")
     assert list(question.gold) == [hit_article(clause)]
     assert evaluate(tmp_path / "out", settings=library.settings).intent_right == 1
+
+
+def test_feedback_on_a_customer_stays_within_scope(send, library):
+    send("C002有没有逾期")
+    assert "F1" in send("你说错了").text
+    assert not FeedbackQueue(library.settings, ONLY_C001).find()
+
+
+def test_cases_are_looked_up(send, library):
+    cases = Cases(library, OFFICER)
+    good, refused, short = (
+        cases.submit(walk([ROOT / "applications" / name]), wait=True)
+        for name in ("01-approve", "03-reject-age", "08-insufficient")
+    )
+    status = send(f"{good.customer}的申请批了吗").text
+    assert good.id in status and "等待人工决定" in status
+    limit, rate = send("他能贷多少？利率是多少？").parts
+    assert f"{good.review.limit.low:,}元至" in limit.text and "不是承诺" in limit.text
+    assert f"{good.review.score.grade}级" in rate.text
+    assert "没有被拒绝" in send("他为什么被拒").text
+    [why] = send(f"{refused.id.lower()}为什么被拒").parts
+    assert "65" in why.text and why.citations[0].citation.endswith("第五条")
+    assert refused.form.name not in why.model_dump_json()
+    assert "没有测算额度" in send("他能贷多少").text
+    assert "statement" in send(f"What is missing from {short.customer}'s application?").text.lower()
+    outsider = Assistant(library.within(Scope(customers=frozenset({good.customer}))), OFFICER)
+    for message in ("为什么被拒", "的账户余额", "的利率是多少", "，给他解冻"):
+        assert outsider.send(refused.id + message).text == f"没有查到{refused.id}的记录。"
+    assert "没有查到" in outsider.send(f"{refused.customer}为什么被拒").text
 
 
 def test_the_commands(library, cli):
