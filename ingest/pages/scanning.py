@@ -7,11 +7,12 @@ from typing import TYPE_CHECKING
 from ...retrieval.errors import Unavailable, Unreadable
 from ...retrieval.settings import Settings
 from ..ocr.cache import Cache
-from ..ocr.engine import engine
 from .page import Page, Run
 
 if TYPE_CHECKING:
     from PIL.Image import Image
+
+    from ..ocr.engine import Engine
 
 PIXELS = 2340  # on a page's longer side: A4 at 200 dpi
 MAX_PAGES = 10_000
@@ -54,7 +55,7 @@ class Scanner:
         """Read again only the garbled runs of a page whose other text is good."""
 
         def reread() -> Page:
-            ocr = engine(self._settings)
+            ocr = self._engine()
             from ..ocr.scan import read_runs
 
             runs = read_runs(render(), page, garbled, ocr)
@@ -72,10 +73,16 @@ class Scanner:
         page.notes.append(f"Garbled text {'stays unreadable' if lost else 'was read by OCR'}")
 
     def _scan(self, layer: Page, render: Callable[[], "Image"]) -> Page:
-        ocr = engine(self._settings)  # first: it explains a missing model or library
+        ocr = self._engine()
         from ..ocr.scan import read_image
 
         return read_image(render(), layer.number, max(layer.width, layer.height), ocr)
+
+    def _engine(self) -> "Engine":
+        """Asked for before OpenCV is imported, since it explains a missing model or library."""
+        from ..ocr.engine import engine
+
+        return engine(self._settings)
 
     def _cached(self, number: int, read: Callable[[], Page]) -> Page:
         page = self._cache.get(number) if self._cache else None

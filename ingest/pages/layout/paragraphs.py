@@ -9,6 +9,7 @@ from ...structure.labels import Tier, parse_label
 from .lines import Line, is_division, is_label, opens_item
 
 _CLOSED = re.compile(r"(?:[。；：！？.;:!?][”’\"')）】⁰¹²³⁴⁵⁶⁷⁸⁹]*|[;,] (?:and|or)|】)$")
+_RUN_IN = re.compile(r"[A-Z][A-Z ]{3,40}:")
 _FIRST_WORD = re.compile(f"[^ {HAN}]*")
 _LEADER = re.compile(r"(?:[.·…‥_] ?){3}\(?\w{1,4}\)?$")
 
@@ -52,6 +53,8 @@ def runs_on(paragraph: Sequence[Line], line: Line, step: float, body: float) -> 
     if last.bold != line.bold and (heading or not _is_full(last, line)) and not line.lead:
         return False
     closed, item = bool(_CLOSED.search(last.text[-8:])), opens_item(line.text)
+    if closed and (line.lead or _RUN_IN.match(line.text)):
+        return False
     if item and (closed or _is_new_item(paragraph, line)):
         return False
     if not closed and line.text[0].islower() and line.text[0].isascii():

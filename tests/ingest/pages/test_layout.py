@@ -246,3 +246,11 @@ def test_text_on_a_wide_character_grid_is_no_table(read):
             canvas.drawString(72, 700 - 20 * index, text, charSpace=11)
 
     assert [text.replace(" ", "") for text in texts(read(drawn(draw)))] == printed
+
+
+def test_a_run_in_heading_opens_a_paragraph_even_after_a_full_line(read):
+    printed = [
+        f"{word}: " + "the rule applies to all lenders, " * 2 + "as it stands."
+        for word in ("AGENCY", "ACTION")
+    ]
+    assert texts(read(drawn(lines(*printed)))) == printed
