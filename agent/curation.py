@@ -13,7 +13,7 @@ from ..retrieval.errors import Forbidden, InvalidInput
 from ..retrieval.library import Library
 from ..retrieval.scope import Actor
 from ..retrieval.store.entries import Overrides
-from .audit.log import AuditLog, Event
+from .audit.log import AuditLog
 from .rules.grounds import stale_rules
 from .upkeep.expiry import expire_caches
 
@@ -33,11 +33,9 @@ class Curator:
         shelf = self._library.shelf(into)
         if not shelf.scope.allows_collection(shelf.collection):
             raise Forbidden(f"The {shelf.collection} collection is out of scope.")
-        report = ingest(shelf, sources, overrides_from(overrides), progress)
-        changed = [filed for filed in report.files if filed.outcome != "unchanged"]
-        self._audit.append([self._event(filed.outcome, filed.document) for filed in changed])
+        report = ingest(shelf, sources, overrides_from(overrides), self._record, progress)
         expire_caches(self._library.settings)
-        if changed and shelf.collection.binds:
+        if report.added + report.updated and shelf.collection.binds:
             return report.model_copy(update={"stale_rules": self._stale_rules()})
         return report
 
@@ -47,21 +45,21 @@ class Curator:
         if document.id != key:
             # Which fields, not their values: the log cannot be erased, and a document can.
             fields = sorted(overrides.model_dump(exclude_defaults=True))
-            self._audit.append([self._event("corrected", document, corrects=key, fields=fields)])
+            self._record("corrected", document, corrects=key, fields=fields)
         return shelf.document(document.id)
 
     def retire(self, collection: Collection | str, key: int, on: date) -> Document:
         shelf = self._library.shelf(collection)
         document = shelf.document(key)
         shelf.store.retire(key, on)
-        self._audit.append([self._event("retired", document, on=on)])
+        self._record("retired", document, on=on)
         return shelf.document(key)
 
     def reinstate(self, collection: Collection | str, key: int) -> Document:
         shelf = self._library.shelf(collection)
         document = shelf.document(key)
         shelf.store.reinstate(key)
-        self._audit.append([self._event("reinstated", document)])
+        self._record("reinstated", document)
         return shelf.document(key)
 
     def delete(self, collection: Collection | str, key: int) -> None:
@@ -71,7 +69,7 @@ class Curator:
         document = shelf.document(key)
         for original in shelf.store.delete(key):
             forget(original, self._library.settings)
-        self._audit.append([self._event("deleted", document)])
+        self._record("deleted", document)
 
     def reindex(self, progress: Callable[[int, int], None]) -> int:
         done = sum(self._library.shelf(each).store.reindex(progress) for each in Collection)
@@ -85,10 +83,8 @@ class Curator:
         except InvalidInput as error:  # the documents are filed, whatever is wrong with the rules
             return [str(error)]
 
-    def _event(self, kind: str, document: Document, **data: Any) -> Event:
-        return Event(
-            kind=f"document.{kind}",
-            subject=f"{document.collection}:{document.id}",
-            actor=self._actor.name,
-            data={"sha256": document.sha256, **data},
+    def _record(self, kind: str, document: Document, **data: Any) -> None:
+        subject = f"{document.collection}:{document.id}"
+        self._audit.record(
+            f"document.{kind}", subject, self._actor.name, sha256=document.sha256, **data
         )

@@ -40,6 +40,7 @@ def ingest(
     shelf: Shelf,
     sources: Iterable[Source],
     given: Overrides,
+    on_change: Callable[[Outcome, Document], None],
     progress: Callable[[Source], None] | None = None,
 ) -> IngestReport:
     ends_before = {document.id: document.until for document in shelf.documents()}
@@ -50,6 +51,8 @@ def ingest(
         try:
             data, sidecar = source.read(), read_sidecar(source)
             filed.append(file_document(shelf, source.name, data, source.origin, sidecar, given))
+            if filed[-1][0] != "unchanged":
+                on_change(*filed[-1])
         except Unavailable:
             raise  # no fault of this file, and the next would meet it too
         except (YijuError, OSError) as error:

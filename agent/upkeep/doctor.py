@@ -1,4 +1,4 @@
-"""Checks of a home: its models, its stores, and that they agree. Each fault comes with its remedy."""
+"""Checks of a home's models and stores, and that they agree. Each fault names its remedy."""
 
 import hashlib
 import shutil

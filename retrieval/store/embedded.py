@@ -20,6 +20,7 @@ from .index import DENSE, DOCUMENT, SPARSE, Point, Scored, Sparse
 WHOLE = "whole"
 # Below this many points an exact scan takes milliseconds, and a graph would cost minutes to build.
 GRAPH_FROM = 100_000
+SPARE_MB = 128
 
 
 class EmbeddedQdrant:
@@ -50,11 +51,13 @@ class EmbeddedQdrant:
         return {int(hit.value): hit.count for hit in found.hits if hit.count}
 
     def apply(self, remove: list[int], add: Iterable[list[Point]]) -> None:
+        self._check_space()
         with _explained():
             (self._folder / WHOLE).unlink(missing_ok=True)
             if remove and self._shard:
                 self._shard.update(edge.UpdateOperation.delete_points_by_filter(_among(remove)))
             for points in add:
+                self._check_space()
                 self._shard = self._shard or self._create(len(points[0].dense))
                 self._shard.update(edge.UpdateOperation.upsert_points([*map(_point, points)]))
             if self._shard:
@@ -88,6 +91,13 @@ class EmbeddedQdrant:
         if self._lock:
             self._lock.release()
             self._lock = None
+
+    def _check_space(self) -> None:
+        """Writing to a mapped file on a full disk would kill the process, with no message."""
+        if shutil.disk_usage(self._root).free < SPARE_MB * 2**20:
+            raise Unavailable(
+                f"The disk of {self._root} is full: indexing needs {SPARE_MB} MB free."
+            )
 
     def _mark_whole(self) -> None:
         (self._folder / WHOLE).write_text(_sizes(self._folder))

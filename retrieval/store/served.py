@@ -22,6 +22,9 @@ class ServedQdrant:
         with _explained():
             if not self._client.collection_exists(self._name):
                 return {}
+            # Counting needs this index, and whoever made the collection may have died before it.
+            if DOCUMENT not in self._client.get_collection(self._name).payload_schema:
+                self._index_documents()
             found = self._client.facet(self._name, DOCUMENT, limit=2**24, exact=True)
         return {int(hit.value): hit.count for hit in found.hits if hit.count}
 
@@ -68,6 +71,9 @@ class ServedQdrant:
         except ApiException:
             if not self._client.collection_exists(self._name):  # else another host was quicker
                 raise
+        self._index_documents()
+
+    def _index_documents(self) -> None:
         self._client.create_payload_index(self._name, DOCUMENT, models.PayloadSchemaType.INTEGER)
 
 
