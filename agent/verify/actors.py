@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 from .claims import Statement
 from .findings import Finding
+from .grammar import Word
 from .lexicon import lexicon
 from .overlap import Bag, counterpart
-from .phrases import Phrase, Word
+from .phrases import Phrase
 from .provisions import Provision
 
 

@@ -3,13 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from .align import Match, Passage, align
+from ...retrieval.documents import Document, Hit
+from .align import Match, align
 from .citations import Citation
 from .claims import Statement
-from .evidence import Evidence
-from .judge import Judge, Ruling
+from .evidence import Evidence, about
 from .findings import Finding
+from .judge import Judge, Ruling
 from .mismatch import mismatches
+from .passages import Passage
 
 PLAINLY = 0.3
 CLEARLY = 0.08  # the lead in alignment at which one clause plainly fits better than another
@@ -40,16 +42,26 @@ def against_rules(
 def against_hits(
     judge: Judge, claim: Statement, citations: Sequence[Citation], pool: list[Passage]
 ) -> Ruling:
-    titled = [(p.hit.document, p) for p in pool if p.hit]
-    if not (citations and titled):
+    texts = list({(h.collection, h.version): _text_of(h) for p in pool if (h := p.hit)}.values())
+    pool = _within(pool, about(claim, texts), strings=True)
+    if not (citations and texts):
         return judge.decide(claim, pool)
-    cited = [
-        passage
-        for citation in citations
-        for passage in (citation.among(titled) if citation.title else pool)
-        if passage.hit and citation.points_to(passage.hit)
-    ]
+    cited = []
+    for citation in citations:
+        own = _within(pool, citation.texts(texts) if citation.title else texts)
+        hits = citation.clauses([passage.hit for passage in own if passage.hit])
+        cited += [passage for passage in own if passage.hit in hits]
     return _cited_or_other(judge, claim, citations[0], cited, pool, "no_document")
+
+
+def _text_of(hit: Hit) -> Document:
+    """As much of a document as its name is told by."""
+    return Document.model_construct(title=hit.document, collection=hit.collection, id=hit.version)
+
+
+def _within(pool: list[Passage], texts: list[Document], strings: bool = False) -> list[Passage]:
+    keys = {(document.collection, document.id) for document in texts}
+    return [p for p in pool if ((p.hit.collection, p.hit.version) in keys if p.hit else strings)]
 
 
 def _as_cited(

@@ -3,16 +3,13 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TypeVar
 
-from ...retrieval.documents import Hit
-from ...retrieval.errors import InvalidInput
-from ...retrieval.numerals import parse_number
-from ...retrieval.titles import ARTICLE, title_key
-from .align import words_of
+from ...retrieval.documents import Document, Hit
+from ...retrieval.search.articles import article, number_of
+from ...retrieval.search.naming import called
+from ...retrieval.titles import ARTICLE
 from .cutting import ITEM
-
-T = TypeVar("T")
+from .passages import words_of
 
 _N = r"[\d〇零一二三四五六七八九十百千]{1,8}"
 _DOTTED = r"\d{1,3}(?:\.\d{1,3}){1,4}"
@@ -47,34 +44,22 @@ class Citation:
     def __str__(self) -> str:
         return (f"《{self.title}》" if self.title else "") + "、".join(self.labels)
 
-    def points_to(self, hit: Hit) -> bool:
-        """Whether the clause has one of the cited numbers, or lies under it."""
-        cited = {label_key(label) for label in self.labels}
-        return not cited or any(label_key(heading.label) in cited for heading in hit.path)
+    def texts(self, documents: Sequence[Document]) -> list[Document]:
+        """Those that the title stands for, in full or in a usual short form."""
+        spelled = "".join(
+            word.meaning if word.text[-1] == "贷" else word.text
+            for word in words_of(self.title).words
+        )
+        return (
+            called(self.title, documents)
+            or called(self.title.replace("司法解释", ""), documents)
+            or called(spelled, documents)
+        )
 
-    def among(self, titled: Sequence[tuple[str, T]]) -> list[T]:
-        """The things whose title this names: in full, else in part, else by its usual short form."""
-        key = title_key(self.title)
-        short = words_of(re.sub("司法解释$|解释$", "", self.title)).words
-        for names in (
-            lambda title: title_key(title) == key,
-            lambda title: title_key(title).startswith(key) or title_key(title).endswith(key),
-            lambda title: bool(short) and words_of(title).share(short) >= 0.9,
-        ):
-            if found := [thing for title, thing in titled if names(title)]:
-                return found
-        return []
-
-
-def label_key(label: str) -> str:
-    """第八条, 第8条 and Article 8 are one number."""
-    try:
-        if article := ARTICLE.search(label):
-            return f"{parse_number(article[1])}{article[2] or ''}"
-    except InvalidInput:
-        return label
-    number = re.search(r"\d[\d.]*", label)
-    return number[0].rstrip(".") if number and "章" not in label else label
+    def clauses(self, among: Sequence[Hit]) -> list[Hit]:
+        """Those that have one of the cited numbers, or lie under it."""
+        found = [hit for label in self.labels for hit in article(among, number_of(label))]
+        return found if self.labels else list(among)
 
 
 def find_citations(text: str) -> tuple[str, list[Citation]]:

@@ -1,16 +1,19 @@
 """Any text as single claims: an answer, a report, bullets or a table."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from ...retrieval.quantities import Quantity
+from ...retrieval.search.glossary import Glossary
 from .cutting import ITEM, phrases, sentences
+from .grammar import MODALS, NEGATIVE, Word
 from .overlap import Bag
-from .phrases import MODALS, NEGATIVE, Phrase, Word, read_phrase
+from .phrases import Phrase, read_phrase
 from .tables import lines, rows
 
-__all__ = ["Statement", "as_one", "sentences", "split"]
+__all__ = ["Statement", "as_one", "sentences", "split", "with_glossary"]
 
 _JOINS = re.compile(r"但是?|不过|而且|并且?|且|同时|另外|此外|也|还|其中|and |but ")
 _SUBJECT_ENDS = re.compile(
@@ -37,6 +40,12 @@ class Statement:
         return next((p for p in reversed(self.phrases) if p.role == "main"), self.phrases[-1])
 
     @property
+    def judges(self) -> bool:
+        """Whether it says that its case is allowed or not, rather than what must follow from it."""
+        last = self.conclusion
+        return last.judges or last.mode != "must" or bool(last.quantities)
+
+    @property
     def approves(self) -> bool:
         """Whether it holds its case to be within the rule."""
         last = self.conclusion
@@ -57,6 +66,28 @@ class Statement:
     @property
     def whole(self) -> str:
         return f"{self.subject}{' ' * self.subject.isascii()}{self.text}".strip()
+
+
+def with_glossary(claim: Statement, glossaries: Sequence[Glossary]) -> Statement:
+    """The claim with what the glossaries offer for its everyday words."""
+
+    def glossed(phrase: Phrase) -> Phrase:
+        found = [match for glossary in glossaries for match in glossary.matches(phrase.text)]
+        words = []
+        for word in phrase.words:
+            offers = [
+                m
+                for match in found
+                if match.start <= word.at < match.end
+                for m in match.entry.means
+            ]
+            related = [
+                frozenset(w.meaning for w in read_phrase(m, 0, len(m)).words) for m in offers
+            ]
+            words.append(replace(word, related=tuple(filter(None, related))))
+        return replace(phrase, words=tuple(words))
+
+    return replace(claim, phrases=tuple(map(glossed, claim.phrases)))
 
 
 def as_one(text: str) -> Statement:
@@ -109,8 +140,12 @@ def _groups(parts: list[Phrase]) -> list[list[Phrase]]:
         more = any(_asserts(later) for later in parts[index:])
         if stated and not joins and not any(earlier.mode in MODALS for earlier in groups[-1]):
             # A bare limit before a conclusion is its condition: 金额不超过30万元，可以自主支付.
-            more = any(later.quantities for later in parts[index:])
-        if not groups or (stated and part.role != "exception" and (more or joins)):
+            apart = part.role != "main" or part.mode == "forbid"
+            more = any(later.quantities for later in parts[index:]) or (
+                more and apart and part.text[0] != "经"
+            )
+        excepts = part.role == "exception" and not (more and part.text.startswith("除"))
+        if not groups or (stated and not excepts and (more or joins)):
             groups.append([])
             stated = False
         groups[-1].append(part)

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from .align import Match
 from .claims import Statement
 from .findings import Finding
+from .grammar import NEGATIVE, Word
 from .overlap import Bag, counterpart
-from .phrases import NEGATIVE, Phrase, Word
+from .phrases import Phrase
 from .provisions import Provision
 
 
@@ -75,7 +76,9 @@ def dropped(claim: Statement, match: Match) -> Iterator[Finding]:
     hedged = next((p for p in provision.phrases if "hedge" in p.tags and p.mode), None)
     share, condition = least_kept(claim, match)
     sweeping = "all" in tags and "except" not in tags
-    if sweeping and (limited := exception or hedged or _relaxed(claim, match)):
+    if invented := _invented_exception(claim, match):
+        yield invented
+    elif sweeping and (limited := exception or hedged or _relaxed(claim, match)):
         yield Finding("exception", limited.text)
     elif "enough" in tags and provision.among == "requirements":
         yield Finding("condition", provision.lead)
@@ -83,6 +86,18 @@ def dropped(claim: Statement, match: Match) -> Iterator[Finding]:
         yield Finding("condition", condition)
     elif threshold := _threshold_left_out(match):
         yield Finding("condition", threshold.text, contradicts=False)
+
+
+def _invented_exception(claim: Statement, match: Match) -> Finding | None:
+    """An exception in the claim must be one that the clause makes."""
+    clause = [phrase for provision in match.passage.provisions for phrase in provision.phrases]
+    allowed = Bag(w for p in clause if p.role != "main" or p.mode == "waive" for w in p.words)
+    ruled = Bag(w for p in match.provision.phrases if p.role == "main" for w in p.words)
+    for phrase in claim.phrases:
+        if phrase.role == "exception" and allowed.share(phrase.words) < 0.5:
+            included = ruled.share(phrase.words) > 0.8
+            return Finding("no_exception", claimed=phrase.text, contradicts=included)
+    return None
 
 
 def _threshold_left_out(match: Match) -> Phrase | None:

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from .phrases import MODALS, Phrase, Role, read_phrase
+from .grammar import MODALS
+from .phrases import Phrase, Role, read_phrase
 
 Span = tuple[int, int]
 
@@ -20,7 +21,7 @@ _PHRASE_END = re.compile(
     r"[，：]|[,:](?!\d)|(?<!\d)[,:]"
     r"|(?P<aside>[（(](?=不含|不包括|但|except|excluding|unless)[^（()）]{3,80}[）)])"
     r"|(?<=的)(?<![目标]的)(?=按|由|就|则|视为|应当|应[由按在于]|可以|须|必须|不得|不能|也|均|一律)"
-    r"|(?<=[^，,但而])(?=但是?[^书不]|但不[^限]|而且|而不是|而非)"
+    r"|(?<=[^，,但而])(?=但是?[^书不]|但不[^限]|而且)|(?<=的部分)(?=法院|人民法院|不|无效)|(?<=外)(?<![境国额对另海之以内]外)(?=不得|不能|均)"
     r"| (?=(?:only |even )?if |unless |except |provided that |but )"
     r"| (?=and (?:the \w+ |it )?(?:must|shall|may|cannot|need)\b)"
 )

@@ -8,8 +8,9 @@ from decimal import Decimal
 
 from ...retrieval.numerals import show
 from ...retrieval.quantities import Quantity
+from .grammar import NEGATIVE, Word
 from .overlap import Bag
-from .phrases import NEGATIVE, Phrase, Role, Word
+from .phrases import Phrase, Role
 
 _DATES = ("date", "day_of_year")
 # 不得超过原贷款期限 is a limit of once the original term.
@@ -68,7 +69,7 @@ def derive(claimed: list[Figure], stated: list[Figure]) -> list[Figure]:
     dates = [figure for figure in claimed if figure.quantity.unit in _DATES]
     if len(dates) == 2 and not any(figure.quantity.unit in _DATES for figure in stated):
         return _interval(claimed, *dates)
-    limit = next((f for f in stated if f.quantity.unit == "ratio" and f.quantity.bound), None)
+    limit = next((figure for figure in stated if figure.quantity.unit == "ratio"), None)
     if not limit:
         return claimed
     multiple = limit.quantity.value > 1

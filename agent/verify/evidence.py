@@ -1,41 +1,27 @@
 """Gathering the clauses that a claim may be about. Only `policy` and `product` are grounds."""
 
-import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from datetime import date
 
 from ...retrieval.documents import BINDING, Collection, Document
 from ...retrieval.filters import Condition
 from ...retrieval.library import Library
+from ...retrieval.search.naming import named_in, without_other_products
 from ...retrieval.terms import terms
-from ...retrieval.titles import title_key
-from .align import Passage
 from .citations import Citation
 from .claims import Statement
 from .lexicon import lexicon
+from .passages import Passage
 
 BY_WORDS, BY_MEANING, OUT_OF_FORCE = 20, 10, 6
-_SHEET = re.compile(
-    r"^.*?(?:银行|公司|bank)|(?:产品)?(?:说明书?|介绍|手册|大纲|方案|管理办法)$|product(?:sheet|terms|guide)$"
-)
 
 
-def product_name(title: str) -> str:
-    return _SHEET.sub("", title_key(title))
-
-
-def of_product(claim: Statement, titles: Iterable[str]) -> set[str]:
-    """The product sheets that a claim is not about. 云易贷尊享版 is no mention of 云易贷."""
-    names = {title: product_name(title) for title in titles}
-    for text in (claim.whole, "".join(word.text for word in claim.carried)):
-        said, named = title_key(text), set()
-        for name in sorted(set(names.values()), key=lambda name: (-len(name), name)):
-            if name and name in said:
-                said = said.replace(name, "|")
-                named.add(name)
-        if named:
-            return {title for title, name in names.items() if name not in named}
-    return set()
+def about(claim: Statement, documents: Sequence[Document]) -> list[Document]:
+    """Once a product is named, the sheets of its look-alikes are no evidence."""
+    named = named_in(claim.whole, documents)
+    if not named.documents:
+        named = named_in("".join(word.text for word in claim.carried), documents)
+    return without_other_products(documents, named)
 
 
 class Evidence:
@@ -65,29 +51,23 @@ class Evidence:
 
     def named(self, citation: Citation) -> list[Document]:
         """The cited texts: those in force if any is."""
-        titled = [(t, d) for d in (*self.in_force, *self.retired) for t in (d.title, *d.aliases)]
-        found = list({id(document): document for document in citation.among(titled)}.values())
+        found = citation.texts([*self.in_force, *self.retired])
         return [document for document in found if document in self.in_force] or found
 
     def cited(self, claim: Statement, citation: Citation, texts: list[Document]) -> list[Passage]:
         if not citation.labels:
             return self._recall(claim, texts, BY_WORDS, BY_MEANING)
-        found = [
-            Passage.of(hit, 1.0)
-            for document in texts
-            for hit in self.library.shelf(document.collection).clauses(document, self.as_of)
-            if citation.points_to(hit)
-        ]
+        clauses = [self.library.shelf(d.collection).clauses(d, self.as_of) for d in texts]
+        found = [Passage.of(hit, 1.0) for own in clauses for hit in citation.clauses(own)]
         return self._with_amendments(found)
 
     def _recall(
         self, claim: Statement, documents: list[Document], by_words: int, by_meaning: int = 0
     ) -> list[Passage]:
-        products = (d.title for d in self.documents if d.collection is Collection.PRODUCT)
-        others = of_product(claim, products)
+        wanted = {id(document) for document in about(claim, self.documents)}
         weights, found = _weights(claim), []
         for collection in Collection:
-            texts = [d for d in documents if d.collection is collection and d.title not in others]
+            texts = [d for d in documents if d.collection is collection and id(d) in wanted]
             if not texts:
                 continue
             shelf = self.library.shelf(collection)
@@ -115,6 +95,7 @@ def _weights(claim: Statement) -> dict[str, float]:
     for own, share in ((claim.words, 1.0), (claim.carried, 0.5)):
         for word in own:
             spellings = [word.meaning, *words.spellings.get(word.meaning, ())[:4]]
+            spellings += [meaning for offer in word.related[:3] for meaning in sorted(offer)]
             spellings += sorted(words.broader.get(word.meaning, ()))[:3]
             for place, spelling in enumerate(spellings):
                 for term in terms(spelling):

@@ -8,8 +8,8 @@ from ...retrieval.comparators import OPPOSITE
 from ...retrieval.quantities import CURRENCIES, Quantity
 from .claims import Statement
 from .derived import Figure, derive, figures_of
+from .grammar import MODALS, NEGATIVE
 from .overlap import Bag
-from .phrases import MODALS, NEGATIVE
 from .provisions import Provision
 
 # `same` restates the provision's figure. `inside` and `outside` apply its limit to a case.
@@ -128,8 +128,12 @@ def _incidental(figure: Figure, claim: Statement) -> bool:
     if after.startswith("期") and "lpr" in after:
         return True
     concluded = phrase is not claim.conclusion and phrase.mode not in MODALS
+    before = phrase.text[: quantity.start]
     told = claim.tags & {"case", "fine", "breach"} or phrase.role == "condition"
-    return bool(told) and (concluded or after.startswith(("的", "期")))
+    describes = after.startswith(("的", "期")) or (before.endswith("的") and len(after) > 1)
+    if not told:  # 期限为三年，不得展期 asserts its three years
+        return (concluded or describes) and len(claim.quantities) > 1 and before[-1:] not in "为是"
+    return concluded or describes
 
 
 def _relation(claim: Statement, claimed: Figure, stated: Figure) -> Relation:
@@ -151,7 +155,11 @@ def _relation(claim: Statement, claimed: Figure, stated: Figure) -> Relation:
     equal = abs(mine.value - theirs.value) < Decimal("1e-9")
     if equal:
         mine = replace(mine, value=theirs.value)
-    if theirs.bound in ("", "=") or theirs.unit == "every":
+    if theirs.unit == "every":  # a shorter interval meets the rule too
+        if claim.conclusion.judges:
+            return "inside" if mine.value <= theirs.value else "outside"
+        return "same" if equal else "differs"
+    if theirs.bound in ("", "="):
         return "same" if equal and mine.bound not in ("<", ">") else "differs"
     if mine.bound in ("", "="):
         if "threshold" in tags and not (mine.bound or told):

@@ -6,13 +6,14 @@ from dataclasses import dataclass, replace
 
 from ...retrieval.models import Models
 from ...retrieval.numerals import NUMBER, plain
-from .align import Match, Passage, align
+from .align import Match, align
 from .claims import Statement
 from .conditions import least_kept
 from .findings import Finding
 from .mismatch import mismatches
 from .odds import CONTRADICTS, SUPPORTS, chance
 from .paraphrase import pair
+from .passages import Passage
 from .results import ParaphraseJudge, Verdict
 from .signals import signals
 
@@ -20,7 +21,7 @@ RELATED = 0.35  # the coverage below which a provision is about something else
 RERANKED = 4
 CLOSE = 0.4  # a provision further than this behind the best is not worth reranking
 RELEVANCE = 0.07  # what one unit of the reranker's logit adds to a provision's score
-SURE = 0.6
+SURE = 0.5
 LEGIBLE = 0.9  # OCR confidence below which a digit is not relied on
 
 
@@ -44,9 +45,9 @@ class Judge:
         if not matches or max(match.coverage for match in matches) < RELATED:
             return Ruling("insufficient", Finding("no_clause"), 0.9)
         if _verbatim(matches[0]):
-            ruling = self._rule(claim, matches[0], None)
+            ruling = self._rule(claim, matches[0], None, matches)
         else:
-            ruling = self._rule(claim, *self._most_relevant(claim, matches))
+            ruling = self._rule(claim, *self._most_relevant(claim, matches), matches)
         if ruling.match and ruling.match.hit and ruling.match.hit.amendments:
             return self._as_amended(claim, ruling, ruling.match, passages)
         return _legible(_undisputed(claim, ruling, matches))
@@ -58,7 +59,9 @@ class Judge:
         scored = zip(close, logits, strict=True)
         return max(scored, key=lambda row: row[0].score + RELEVANCE * row[1])
 
-    def _rule(self, claim: Statement, match: Match, relevance: float | None) -> Ruling:
+    def _rule(
+        self, claim: Statement, match: Match, relevance: float | None, matches: list[Match]
+    ) -> Ruling:
         found = mismatches(claim, match)
         if relevance is None and found:
             verdict: Verdict = "contradicted" if found[0].contradicts else "insufficient"
@@ -68,12 +71,20 @@ class Judge:
         if found and not found[0].contradicts:
             return Ruling("insufficient", found[0], 0.7, match)
         seen = signals(claim, match) | {"relevance": 0.8 if relevance is None else relevance / 10}
-        seen |= {"mismatch": float(bool(found)), "entails": 0.0, "denies": 0.0}
+        seen |= {"mismatch": float(bool(found)), "entails": 0.0, "denies": 0.0, "certain": 0.0}
+        seen["outdone"] = _outdone(claim, match, matches)
         seen["by_figure"] = float(bool(found) and bool(match.figures.pairs))
-        seen["applied"] = float(bool(match.figures.first("inside", "outside")))
+        seen["applied"] = float(
+            bool(match.figures.first("inside", "outside"))
+            or any(p.claimed.derived for p in match.figures.pairs)
+        )
         if not (seen["by_figure"] or seen["applied"]):  # the model cannot do sums
             entails, _, denies = self.models.nli.probabilities([pair(claim, match)])[0]
-            seen |= {"entails": float(entails), "denies": float(denies)}
+            seen |= {
+                "entails": float(entails),
+                "denies": float(denies),
+                "certain": float(entails > 0.99),
+            }
         support = 0.0 if found else chance(SUPPORTS, seen)
         if support >= SURE:
             return Ruling("supported", Finding("paraphrase"), support, match)
@@ -98,6 +109,15 @@ class Judge:
         if new.verdict != "insufficient":
             return replace(new, others=(old,), notes=(note,))
         return Ruling("insufficient", note, 0.6, old)
+
+
+def _outdone(claim: Statement, match: Match, matches: list[Match]) -> float:
+    """How near the best provision that gainsays the claim comes to this one, by words alone."""
+    for other in sorted(matches, key=lambda other: -other.fit)[:4]:
+        found = mismatches(claim, other) if other is not match and not other.swaps else []
+        if found and found[0].contradicts:
+            return min(1.0, max(0.0, 4 * (other.fit - match.fit + 0.15)))
+    return 0.0
 
 
 def _verbatim(match: Match) -> bool:
@@ -129,7 +149,9 @@ def _undisputed(claim: Statement, ruling: Ruling, matches: list[Match]) -> Rulin
         )
         if not apart or other.swaps or other.fit < match.fit - 0.06 or other.coverage < 0.85:
             continue
-        if other.hit and other.hit.amendments:
+        if (other.hit and other.hit.amendments) or other.passage.title.share(
+            claim.words
+        ) < match.passage.title.share(claim.words) - 0.05:
             continue
         found = mismatches(claim, other)
         differs = any(f.code in ("quantity", "beyond_limit") and f.contradicts for f in found)

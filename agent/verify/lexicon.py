@@ -49,6 +49,7 @@ class Lexicon:
         self.rivals: dict[str, dict[str, str]] = defaultdict(dict)
         self.parties: set[str] = set()
         self.negative = {word for words in _lines("negative") for word in words}
+        self.limiting = {word for words in _lines("limiting") for word in words}
         self.narrow = {word for words in _lines("narrow") for word in words}
         for kind, *words in _lines("rivals"):
             self.parties.update(words if kind == "party:" else ())

@@ -29,7 +29,7 @@ def _figures(claim: Statement, match: Match) -> Iterator[Finding]:
             for figure in (pair.stated, pair.claimed)
         )
         yield Finding("quantity", stated, claimed, pair.relation == "differs")
-    if applied := figures.applied:
+    if (applied := figures.applied) and claim.judges:
         outside = next((pair for pair in applied if pair.relation == "outside"), None)
         if bool(outside) == claim.approves:
             pair = outside or applied[0]

@@ -3,30 +3,8 @@
 import math
 from collections.abc import Mapping
 
-SUPPORTS = {
-    "": -3.2,
-    "own": 1.2,
-    "conclusion": 1.5,
-    "precision": 1.6,
-    "kept": 0.2,
-    "measured": 0.4,
-    "relevance": 0.2,
-    "entails": 1.6,
-    "denies": -1.5,
-    "applied": 1.4,
-}
-CONTRADICTS = {
-    "": -3.7,
-    "missing": -2.5,
-    "kept": 1.7,
-    "unnamed": -1.7,
-    "recall": 1.3,
-    "relevance": 2.1,
-    "mismatch": 2.4,
-    "entails": -1.3,
-    "denies": 2.1,
-    "applied": 0.4,
-}
+SUPPORTS = {"": -5.3, "own": 1.5, "act": 1.6, "lacking_terms": -0.3, "widens": -0.9, "precision": 2.5, "kept": 1.4, "measures": 0.2, "restated": 0.7, "translated": 2.5, "relevance": 0.5, "entails": 0.7, "denies": -1.8, "certain": 1.5, "outdone": -1.5, "applied": 1.5}
+CONTRADICTS = {"": -5.3, "coverage": 1.2, "conclusion": 0.8, "lacking": -1.0, "lacking_terms": -0.3, "borrowed": 1.5, "kept": 1.5, "unnamed": -1.8, "relevance": 3.2, "mismatch": 3.0, "entails": -2.2, "denies": 2.2, "applied": 1.0}
 
 
 def chance(weights: Mapping[str, float], seen: Mapping[str, float]) -> float:

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable
 
+from .grammar import Word
 from .lexicon import lexicon
-from .phrases import Phrase, Word
+from .phrases import Phrase
 
 NEAR = 0.75
+MEMBER = 0.9  # the claim speaks of one member of the clause's class
 BROADER = 0.6  # the claim speaks of the class, the clause of one member
 
 
@@ -30,7 +32,9 @@ class Bag:
         """From 0 to 1."""
         words, meaning = lexicon(), word.meaning
         if self.covers(meaning):
-            return 1.0
+            return 1.0 if meaning in self.meanings or meaning in words.parties else MEMBER
+        if any(offer <= self.meanings for offer in word.related) and meaning not in words.rivals:
+            return NEAR
         if meaning in self._classes:
             return BROADER
         if word.text.isascii() or meaning in words.rivals:

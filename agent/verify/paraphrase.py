@@ -14,11 +14,12 @@ def pair(claim: Statement, match: Match) -> tuple[str, str]:
     premise = respell(match.provision.text[:LONGEST_PREMISE])
     if in_english(claim.text) or in_english(premise):
         return premise, respell(claim.whole)
-    # What the headings and the earlier clauses supply, the model must be told too.
+    # What the headings supply, the model must be told too.
     topic = [
         word.meaning
-        for word, credit in zip(claim.words, match.credits, strict=True)
-        if credit >= 0.8 > match.provision.bag.credit(word)
+        for word in claim.words
+        if match.passage.headings.covers(word.meaning)
+        and not match.provision.bag.covers(word.meaning)
     ]
     hypothesis = "，".join(_reworded(phrase, match) for phrase in claim.phrases)
     prefix = "".join(dict.fromkeys(topic))

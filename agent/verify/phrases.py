@@ -1,4 +1,4 @@
-"""A phrase read for its grammar: which words it obliges, permits, forbids or negates, and who acts."""
+"""A phrase: its part in the sentence, its words and its quantities."""
 
 import re
 from dataclasses import dataclass, replace
@@ -7,52 +7,50 @@ from typing import Literal
 
 from ...retrieval.quantities import Quantity, find_quantities
 from ...retrieval.text import fold
+from .grammar import MODALS, NEGATED, NEGATIVE, Item, Word, govern
 from .lexicon import lexicon
 from .tokens import tokens
 
 Role = Literal["main", "condition", "exception"]
 
-MODALS = ("must", "may", "forbid", "waive")
-NEGATIVE = ("forbid", "waive", "not")
-_NEGATIONS = ("not", "lack", "un")
-_NEGATED = {
-    "": "not",
-    "must": "forbid",
-    "may": "waive",
-    "forbid": "must",
-    "waive": "may",
-    "not": "",
-}
-_DENIED = {"must": "waive", "may": "forbid", "forbid": "may", "waive": "must"}
 _CONDITION = re.compile(
-    r"(?<![目标])的(?:话|情形|情况下)?$|(?<![及按同随小临准])时$|(?:前提|条件)下$|只要(?!求)"
+    r"(?<![目标])的(?:话|情形|情况下|部分)?$|(?<![及按同随小临准])时$|(?:前提|条件)下$|只要(?!求)"
     r"|^(?:但是?|且|并)?(?:若|如果|如(?!实|下|期)|假如|假设|倘若|一旦|对于|只要|只有|凡|哪怕|即使|即便"
     r"|对(?=.*的.{2,6}$)|无论|不论|虽|尽管|未?经(?![营办销济理验]))[^应须]*$"
     r"|^(?:and |but |only |even )?(?:if|where|when|provided|subject to|in (?:the )?(?:case|event))\b"
 )
 # Folded, the grade A would be the English article.
 _GRADE = re.compile(r"(?<![A-Za-z])(?:(?<=.)A|A(?! ))(?![A-Za-z\d])")
-_LIMITS = ("上限", "下限", "额度", "最低", "最高", "范围", "要求", "法律", "监管", "倍数", "红线")
+_LIMITS = (
+    "上限",
+    "下限",
+    "额度",
+    "最低",
+    "最高",
+    "范围",
+    "要求",
+    "法律",
+    "监管",
+    "倍数",
+    "红线",
+    "限制",
+    "幅度",
+    "比例",
+    "放大",
+    "产品",
+    "准入条件",
+)
+_UNLIMITED = re.compile(
+    r"不受.{0,16}(?:限制|约束)|(?:没有|不设|无).{0,6}(?:上限|限制)|不封顶|\bno (?:limit|cap)"
+)
 _JUDGEMENT = re.compile(
-    r"(?<!不得)(?<!不能)(?<![应须当])(?P<verb>(?P<meets>符合|满足|达到|(?<=达不)到|complies with|meets)"
+    r"(?<!不得)(?<!不能)(?<![应须当])(?P<verb>(?P<meets>在(?=[^在]{0,6}(?:范围|幅度|限额|上限)之?内$)|符合|满足|达到|(?<=达不)到|complies with|meets)"
     r"|超过|超出|突破|违反|高于|低于|exceeds|breaches)"
-    r"(?:了|[^\d|]{0,14}(?:[上下]限|限额|范围|规定|要求|条件|红线|允许|法定|limit|cap$|policy))"
+    r"(?:了|[^\d|]{0,14}(?:[上下]限|限额|限制|额度|幅度|范围|规定|要求|条件|红线|允许|法定|limit|cap$|policy))"
 )
 _EXCEPTION = re.compile(
     r"除外$|不在此限$|^(?:但是?)?(?:不含|不包括|除非)|^除.*外$|^(?:except|unless|excluding|save )"
 )
-
-
-@dataclass(frozen=True, slots=True)
-class Word:
-    meaning: str
-    text: str
-    at: int  # in the folded phrase
-    weight: float
-    mode: str = ""  # a modal, or `not`, that governs it
-    negated: bool = False  # by a negation that stops short of the whole phrase: 未获批准的申请
-    head: bool = False  # the first word that a modal or a negation governs
-    slot: str = ""  # of a party: `actor`, `agent` (after 由) or `target`
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,7 +86,7 @@ class Phrase:
         """As an item under a lead-in, or a phrase after a comma, that has no modal of its own."""
         if self.mode in MODALS or self.role != "main" or not mode:
             return self
-        own = {"": mode, "not": _NEGATED.get(mode, mode)}
+        own = {"": mode, "not": NEGATED.get(mode, mode)}
         words = tuple(replace(word, mode=own.get(word.mode, word.mode)) for word in self.words)
         return replace(self, words=words, mode=own.get(self.mode, self.mode))
 
@@ -104,19 +102,21 @@ def _read(source: str, role: Role | None) -> Phrase:
         .strip(" ,;.。:!?*")
         .replace("can't", "cannot")
         .replace("n't", " not")
+        .replace("而非", "而不是")
     )
     quantities = tuple(find_quantities(text))
     items = _items(text, quantities)
-    if role is None and not any(tag in MODALS[:2] for *_, tag in items[:-2]):
+    if role is None:
         items = _with_judgement(text, items, quantities)
-    tags = {tag for _, _, _, tag in items if tag}
+    tags = {item.tag for item in items if item.tag}
+    tags.update(["unlimited"] if _UNLIMITED.search(text) else [])
     if role is None:
         role = "main"
         if _EXCEPTION.search(text):
             role = "exception"
         elif _CONDITION.search(text) and not _concludes(text, tags):
             role = "condition"
-    words, mode = _govern(items, role)
+    words, mode = govern(items, role == "main")
     if "choice" in tags and not mode and role == "main":
         mode = "may"
     return Phrase(0, 0, text, role, tuple(words), quantities, frozenset(tags), mode)
@@ -133,9 +133,6 @@ def _concludes(text: str, tags: set[str]) -> bool:
     return bool(tags & {*MODALS, "only"}) and not text.startswith(("只有", "若", "如"))
 
 
-Item = tuple[int, str, str, str]  # offset, text, meaning and grammatical tag
-
-
 def _items(text: str, quantities: tuple[Quantity, ...]) -> list[Item]:
     letters = list(text)
     for quantity in quantities:
@@ -144,7 +141,7 @@ def _items(text: str, quantities: tuple[Quantity, ...]) -> list[Item]:
     words, items = lexicon(), []
     for start, end, key in tokens("".join(letters)):
         for meaning in (key,) if key in words.tags else words.meanings.get(key, (key,)):
-            items.append((start, text[start:end], meaning, words.tags.get(meaning, "")))
+            items.append(Item(start, text[start:end], meaning, words.tags.get(meaning, "")))
     return items
 
 
@@ -153,83 +150,9 @@ def _with_judgement(text: str, items: list[Item], quantities: tuple[Quantity, ..
     judged = _JUDGEMENT.search(text)
     if not judged or text.endswith("的") or any(q.start > judged.start() for q in quantities):
         return items
-    tag = "fine" if judged["meets"] else "breach"
-    kept = [item for item in items if item[0] >= judged.end("verb") and item[2] not in _LIMITS]
-    first = (judged.start(), judged["verb"], "", tag)
-    return [*(item for item in items if item[0] < judged.start()), first, *kept]
-
-
-def _govern(items: list[Item], role: Role) -> tuple[list[Word], str]:
-    words: list[Word] = []
-    mode, negated, head, marker, last = "", "", False, "", ""
-    for index, (at, text, meaning, tag) in enumerate(items):
-        if tag in MODALS and _describes(items, index, role):
-            tag = "lack" if tag in NEGATIVE else "aside"
-        if tag in MODALS:
-            mode = _DENIED[tag] if last == "not" or (mode == "not" and text.isascii()) else tag
-            negated, head, marker = "", True, ""
-            if words and index + 1 == len(items):  # 质权人同意也不行
-                words[-1] = replace(words[-1], mode=mode)
-        elif tag == "unable" and words:  # 确定不了
-            mode = "not" if role == "main" else mode
-            words[-1] = replace(words[-1], mode=mode, negated=role != "main", head=True)
-        elif tag in _NEGATIONS:
-            if role == "main" and _of_phrase(items, index, mode):
-                mode = mode if last == "or" and mode in NEGATIVE else _NEGATED[mode]
-            else:
-                negated = tag
-            head = True
-        elif tag in ("by", "to"):
-            marker = tag
-        elif tag in ("of", "and", "but", "only", "enough"):
-            negated = ""
-            if tag in ("but", "and") and mode == "not" and not text.isascii():
-                mode = ""
-            elif tag in ("only", "enough") and text[-1] in "可以能" and not mode:
-                mode, head = "may", True
-        elif not tag and (weight := _weight(meaning)):
-            slot = ""
-            if meaning in lexicon().parties:
-                owner = index + 1 < len(items) and items[index + 1][3] == "of"
-                slot = {"by": "agent", "to": "target"}.get(marker, "" if mode else "actor")
-                slot = "" if owner and slot == "actor" else slot
-            else:
-                marker = ""
-            party = meaning in lexicon().parties
-            words.append(
-                Word(meaning, text, at, weight, mode, bool(negated), head and not party, slot)
-            )
-            head = head and party
-            negated = "" if negated == "un" else negated
-        last = tag
-    return words, mode
-
-
-def _describes(items: list[Item], index: int, role: Role) -> bool:
-    """A modal that sets no rule: 不能清偿的, 允许的期限, 确能还款的借款人可以…."""
-    later = [item[3] for item in items[index + 1 :]]
-    if items[index][1].isascii():
-        return False
-    if role != "main" or (later[:1] == ["of"] and len(later) > 1):
-        return True
-    return "of" in later and any(tag in MODALS for tag in later[later.index("of") :])
-
-
-def _of_phrase(items: list[Item], index: int, mode: str) -> bool:
-    """Whether a negation denies the phrase (不影响效力), or only describes (未获批准的申请)."""
-    _, text, _, tag = items[index]
-    later = [item[3] for item in items[index + 1 :]]
-    if text.isascii():
-        return mode not in NEGATIVE and (tag == "not" or (text == "no" and not mode))
-    if tag == "un" or (later[:1] and later[0] not in MODALS and {*MODALS, "not"} & set(later)):
-        return False
-    if tag == "lack":
-        return not mode and "of" not in later
-    return not mode or items[index - 1][3] in (*MODALS, "or") or "of" not in later
-
-
-def _weight(meaning: str) -> float:
-    weight = lexicon().weights.get(meaning)
-    if weight is not None:
-        return weight
-    return 0.4 if len(meaning) == 1 and not meaning.isascii() else 1.0
+    before = [item for item in items if item.at < judged.start()]
+    if any(item.tag in MODALS for item in before):
+        return items
+    verdict = Item(judged.start(), judged["verb"], "", "fine" if judged["meets"] else "breach")
+    after = [item for item in items if item.at >= judged.end("verb") and not item.tag]
+    return [*before, verdict, *(item for item in after if item.meaning not in _LIMITS)]

@@ -7,8 +7,9 @@ from typing import Literal
 
 from ...retrieval.quantities import Quantity
 from .cutting import ITEM, phrases, sentences
+from .grammar import MODALS, Word
 from .overlap import Bag
-from .phrases import MODALS, Phrase, Word, read_phrase
+from .phrases import Phrase, read_phrase
 from .tables import lines, rows
 
 _LABEL = re.compile(r"[\s#*]*(?:第[^条\s]{1,8}条(?:之.)?|\d{1,3}(?:\.\d{1,3})+(?= ))[\s*]*")
@@ -110,6 +111,8 @@ def _groups(parts: list[Phrase]) -> list[list[Phrase]]:
                 (q.unit, q.bound) for p in groups[-1] if p.role == "main" for q in p.quantities
             }
             opens = opens or any((q.unit, q.bound) in limits for q in part.quantities)
+            if part.text[0] == "对" == parts[index - 1].text[0]:  # 对新车是指…，对二手车是指…
+                opens = stated = True
         if not groups or (stated and opens and any(p.role == "main" for p in parts[index:])):
             groups.append([])
             mode, stated = "", False

@@ -34,6 +34,10 @@ _REASONS = {
         'The clause says "{stated}"; "{claimed}" binds differently',
     ),
     "exception": ("条款另有例外：“{stated}”", 'The clause makes an exception: "{stated}"'),
+    "no_exception": (
+        "条款没有“{claimed}”这一例外",
+        'The clause makes no such exception as "{claimed}"',
+    ),
     "condition": ("陈述略去了条款的条件：“{stated}”", 'The claim drops a condition: "{stated}"'),
     "condition_denied": (
         "条款的条件是“{stated}”，陈述的情形与之相反",

@@ -5,47 +5,64 @@ import re
 from .align import Match
 from .claims import Statement
 from .conditions import least_kept
+from .grammar import NEGATIVE, Word
 from .lexicon import lexicon
 from .overlap import Bag, counterpart
-from .phrases import NEGATIVE, Phrase, Word
+from .paraphrase import in_english
+from .phrases import Phrase
 
 _ENUMERATED = re.compile(r"、|以及|或者?|\bor\b")
 
 
 def signals(claim: Statement, match: Match) -> dict[str, float]:
-    credits = dict(zip(map(id, claim.words), match.credits, strict=True))
-
-    def covered(words: list[Word]) -> float:
-        total = sum(word.weight for word in words)
-        return sum(word.weight * credits[id(word)] for word in words) / total if total else 1.0
-
-    def missing(words: list[Word]) -> float:
-        return min(
-            1.0, sum(w.weight * (1 - credits[id(w)]) for w in words if credits[id(w)] < 0.7) / 3
-        )
-
+    provision, words = match.provision, claim.words
+    credits = dict(zip(map(id, words), match.credits, strict=True))
     conclusion = claim.conclusion
-    other = counterpart(conclusion, match.provision.phrases)
-    measured = [word for pair in match.figures.pairs for word in pair.stated.near]
+    other = counterpart(conclusion, provision.phrases)
+    ruled = [word for word in conclusion.words if word.mode] or list(conclusion.words)
+    lacking = [word for word in words if credits[id(word)] < 0.5]
+    # Words that the claim takes from a neighbouring provision, whose rule is another.
+    borrowed = [
+        word
+        for word in words
+        if provision.bag.credit(word) < 0.7 and match.passage.bag.covers(word.meaning)
+        if not match.passage.headings.covers(word.meaning)
+    ]
+    limits = [
+        word
+        for phrase in provision.phrases
+        for word in phrase.words
+        if phrase.role != "exception" and word.meaning in lexicon().limiting
+        if claim.bag.credit(word) < 0.6 and "or" not in phrase.tags and "、" not in phrase.text
+    ]
+    claimed = [word for pair in match.figures.pairs for word in pair.claimed.near]
+    stated = [word for pair in match.figures.pairs for word in pair.stated.near]
+    kept = _kept(claim, other) if other else 0.5
     return {
         "coverage": match.coverage,
-        "own": match.provision.bag.share(claim.words),
-        "conclusion": covered([w for w in conclusion.words if w.mode] or list(conclusion.words)),
-        "weakest": min(covered(list(phrase.words)) for phrase in claim.phrases),
-        "missing": missing(claim.words),
-        "missing_terms": missing([w for w in claim.words if w.meaning in lexicon().known]),
+        "own": provision.bag.share(words),
+        "conclusion": provision.bag.share(ruled),
+        "act": max(map(provision.bag.credit, ruled[-1:]), default=1.0),
+        "lacking": _heft(lacking),
+        "lacking_terms": _heft([word for word in lacking if word.meaning in lexicon().known]),
+        "borrowed": _heft(borrowed),
+        "widens": _heft(limits),
         "pairs": match.features["pairs"],
         "precision": match.features["precision"],
         "conditions": least_kept(claim, match)[0],
-        "kept": _kept(claim, other) if other else 0.5,
-        "measured": claim.bag.share(measured) if measured else 0.0,
-        "figures": float(bool(match.figures.pairs)),
+        "kept": kept,
+        "bans_more": 1 - kept if other and other.mode in NEGATIVE else 0.0,
+        "measures": claim.bag.share(stated) if stated else 0.0,
+        "measured": provision.bag.share(claimed) if claimed else 0.0,
         "restated": float(match.figures.restated),
         "unnamed": match.features["unnamed"],
-        "recall": match.passage.recall,
-        "banned": float(bool(other and other.mode in NEGATIVE))
-        * (1 - _kept(claim, other) if other else 0),
+        "other_scope": match.features["scope"] * (not match.figures.restated),
+        "translated": float(in_english(claim.text) != in_english(provision.text)),
     }
+
+
+def _heft(words: list[Word]) -> float:
+    return min(1.0, sum(word.weight for word in words) / 2)
 
 
 def _kept(claim: Statement, phrase: Phrase) -> float:

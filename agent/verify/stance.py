@@ -6,9 +6,10 @@ from .align import Match
 from .claims import Statement
 from .conditions import turned
 from .findings import Finding
+from .grammar import MODALS, NEGATIVE, Word
 from .lexicon import lexicon
 from .overlap import Bag, counterpart
-from .phrases import MODALS, NEGATIVE, Phrase, Word
+from .phrases import Phrase
 
 
 def stance(claim: Statement, match: Match) -> Iterator[Finding]:
@@ -20,10 +21,14 @@ def stance(claim: Statement, match: Match) -> Iterator[Finding]:
         other = counterpart(phrase, provision.phrases) or (effect if last else None)
         if not other or not (last or (phrase.role == "main" and phrase.mode)):
             continue
-        if last and match.figures.applied:
+        if last and "unlimited" in claim.tags:
+            if limit := next((q for q in provision.quantities if q.bound), None):
+                yield Finding("negation", limit.text, phrase.text)
+                continue
+        if last and match.figures.applied and claim.judges:
             continue
         if other.role != "main":
-            yield from _on_condition(phrase, other, effect, turn if last else None)
+            yield from _on_condition(claim, phrase, other, effect, turn if last else None)
             continue
         mine, theirs = modes(phrase, other)
         if "choice" in claim.tags and mine in ("may", "") and theirs == "must":
@@ -88,8 +93,14 @@ def _same_act(phrase: Phrase, other: Phrase) -> bool:
     return not limited and any(word.head and word.meaning in heads for word in phrase.words)
 
 
+def _on_request(claim: Statement, phrase: Phrase) -> bool:
+    """申请的，贷款人必须同意 makes a duty of what is that party's choice."""
+    acts = any(word.slot == "actor" for word in phrase.words) and not claim.tags & {"by", "only"}
+    return acts and any(other.role == "condition" for other in claim.phrases)
+
+
 def _on_condition(
-    phrase: Phrase, condition: Phrase, effect: Phrase | None, turn: Finding | None
+    claim: Statement, phrase: Phrase, condition: Phrase, effect: Phrase | None, turn: Finding | None
 ) -> Iterator[Finding]:
     """The claim concludes with what is only a condition in the provision: 须经批准."""
     shared = Bag(phrase.words)
@@ -105,6 +116,8 @@ def _on_condition(
         needed = lacking == (effect.mode in NEGATIVE)
         if needed == denies and effect.mode in ("may", "forbid"):
             yield Finding("negation", condition.text, phrase.text, contradicts=denies)
+        elif (phrase.mode, effect.mode) == ("must", "may") and _on_request(claim, phrase):
+            yield Finding("modality", condition.text, phrase.text)
         elif effect.mode == "must":  # a case that is dealt with is neither allowed nor banned
             yield Finding("unproven", contradicts=False)
     elif denies != lacking:

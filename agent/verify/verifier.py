@@ -5,21 +5,22 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from datetime import date
 
-from ...retrieval.documents import Collection, Hit
+from ...retrieval.documents import Hit
 from ...retrieval.errors import InvalidInput
 from ...retrieval.filters import Condition
 from ...retrieval.library import Library
-from .align import Passage
+from ...retrieval.search.glossary import Glossary, glossaries
 from .authority import against_hits, against_rules
 from .citations import Citation, find_citations
-from .claims import Statement, as_one, sentences, split
-from .evidence import Evidence, of_product
+from .claims import Statement, as_one, sentences, split, with_glossary
+from .evidence import Evidence
+from .findings import Finding
+from .grammar import MODALS
 from .judge import Judge, Ruling
 from .paraphrase import in_english
-from .phrases import MODALS
+from .passages import Passage
 from .reasons import reason
 from .results import Basis, Claim, Fact, ParaphraseJudge, Verification
-from .findings import Finding
 
 LONGEST_TEXT = 50_000
 LONGEST_SENTENCE = 1_000
@@ -55,7 +56,7 @@ class Verifier:
         known = [Fact(text=fact) if isinstance(fact, str) else fact for fact in facts]
         file = [Passage(fact.text, fact.source or fact.text) for fact in known]
         claims = []
-        for claim, cited in _statements(text):
+        for claim, cited in _statements(text, glossaries(self.library.settings)):
             basis: Basis = "rules"
             if not claim.phrases:
                 ruling = _TOO_LONG
@@ -78,14 +79,9 @@ class Verifier:
             for number, passage in enumerate(given, 1)
             if isinstance(passage, str) or passage.collection.binds
         ]
-        products = {
-            p.hit.document for p in pool if p.hit and p.hit.collection is Collection.PRODUCT
-        }
         claims = []
-        for claim, cited in _statements(text):
-            others = of_product(claim, products)
-            own = [p for p in pool if not (p.hit and p.hit.document in others)]
-            ruling = against_hits(self._judge, claim, cited, own) if claim.phrases else _TOO_LONG
+        for claim, cited in _statements(text, glossaries(self.library.settings)):
+            ruling = against_hits(self._judge, claim, cited, pool) if claim.phrases else _TOO_LONG
             claims.append(_reported(text, claim, ruling, "passages"))
         return Verification(claims=tuple(claims), basis="passages")
 
@@ -93,7 +89,7 @@ class Verifier:
 _TOO_LONG = Ruling("insufficient", Finding("too_long"), 1.0)
 
 
-def _statements(text: str) -> Iterator[tuple[Statement, list[Citation]]]:
+def _statements(text: str, own: list[Glossary]) -> Iterator[tuple[Statement, list[Citation]]]:
     """Each claim, with the citations of its sentence. One too long to read has no phrases."""
     if len(text) > LONGEST_TEXT:
         raise InvalidInput(
@@ -104,7 +100,9 @@ def _statements(text: str) -> Iterator[tuple[Statement, list[Citation]]]:
     unread = [(start, end) for start, end in spans if end - start > LONGEST_SENTENCE]
     for start, end in unread:
         blanked = blanked[:start] + " " * (end - start) + blanked[end:]
-    found = split(blanked) + [Statement(a, b, text[a:b], ()) for a, b in unread]
+    found = [with_glossary(claim, own) for claim in split(blanked)] + [
+        Statement(a, b, text[a:b], ()) for a, b in unread
+    ]
     if len(found) > MOST_CLAIMS:
         raise InvalidInput(f"The text has more than {MOST_CLAIMS} claims. Send it in parts.")
     cited: dict[tuple[int, int], list[Citation]] = {}
