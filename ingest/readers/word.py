@@ -180,7 +180,7 @@ class _Document:
         if kind := _NOTES.get(element.tag):
             note = self._notes.pop((kind, element.get(W + "id")), None)
             return [] if note is None else [Block(b.text, note=True) for b in self._blocks(note)]
-        blocks = []
+        blocks: list[Block] = []
         for box in list(element.iter(W + "txbxContent")):
             blocks += self._blocks(box)
             for run in list(box.iter(_R)):  # or the enclosing paragraph would read it again

@@ -122,7 +122,7 @@ def _bar_annex_lists(lines: list[Line]) -> None:
         items = _listed_items(below, 2 if line.rest else 1) if announces else []
         after = below[len(items) :]  # of a listing: a signature and a date at most
         bare = sum(len(x.text) for x in after) < 120 and not any(x.block.row for x in after)
-        again = following and following.label.number <= max(label.number, (1,))
+        again = following and following.label and following.label.number <= max(label.number, (1,))
         if line.rest:
             signed = not any(x.label or x.text.endswith("。") for x in after)
             listing = items or not below or (bare and signed and (announces or again))

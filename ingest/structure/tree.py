@@ -104,14 +104,11 @@ class _Tree:
 
     def _follows_caption(self, line: Line) -> bool:
         """An unnumbered heading that an untitled clause closes at once is that clause's title."""
-        above = self._stack[-1].line
-        if above.label or not above.titled or above.top or self._sections[-1].lines != [above]:
+        above, section = self._stack[-1].line, self._sections[-1]
+        if above.label or above.top or section.lines != [above] or not section.named:
             return False
-        return (
-            line.label is not None
-            and line.label.tier in (Tier.ARTICLE, Tier.DECIMAL)
-            and not line.titled
-        )
+        clause = line.label is not None and line.label.tier in (Tier.ARTICLE, Tier.DECIMAL)
+        return clause and above.titled and not line.titled
 
     def _restore_parents(self, line: Line, label: Label) -> None:
         """OCR can lose a short heading, but 4.2.1 still stands under 4 and 4.2."""

@@ -154,6 +154,14 @@ def test_headings_have_titles_and_a_chapter_has_no_chunk():
     ]
 
 
+def test_a_run_in_paragraph_before_an_article_is_not_taken_for_its_name():
+    blocks = [
+        Block("AGENCY: Office of the Comptroller.", lead=7),
+        Block("Article 1 Lenders shall keep records of each loan they make."),
+    ]
+    assert [chunk.text for chunk in parse(Reading(blocks), "").chunks] == [b.text for b in blocks]
+
+
 def test_the_parts_of_a_sprawling_article_are_cited():
     terms = "\n".join(
         f"{n}、名詞：{'係指保險單上所記載的金額' * 9}。" for n in "一二三四五六七八九十"
