@@ -14,6 +14,7 @@ from ...retrieval.errors import InvalidInput
 from ...retrieval.numerals import parse_number
 from ...retrieval.outline import Box
 from .characters import key, legible
+from .codes import valid_id, valid_uscc
 from .facts import Doubt, Fact, Source
 
 T = TypeVar("T")
@@ -22,7 +23,10 @@ SURE = 0.9  # OCR confidence below which a field is named as doubtful
 CRISP = 0.98  # and above which a digit is taken to be what the page shows
 
 # Regex sources, for the matched copy of a text.
-DAY = rf"(?:{DATE}|(?<!\d)(?:19|20)\d{{6}}(?!\d)|(?<![\d.])\d{{1,2}}[-/.]\d{{1,2}}[-/.]\d{{4}})"
+DAY = (
+    rf"(?:{DATE}|(?<!\d)(?:19|20)\d{{6}}(?!\d)|(?<![\d.])\d{{1,2}}[-/.]\d{{1,2}}[-/.]\d{{4}}"
+    r"|20\d\d[-/.]\d\d[-/.]\d\d(?=\d\d:))"  # OCR loses the space before a time
+)
 FIGURE = r"-?\d{1,15}(?:,\d{3}){0,5}(?:\.\d{1,6})?(?![\d,.]?\d)"
 WORDS = (
     r"(?:\(负数\)|负)?[零壹贰叁肆伍陆柒捌玖拾][零壹贰叁肆伍陆柒捌玖拾佰仟万亿元圆角分]{1,30}[整正]?"
@@ -31,7 +35,8 @@ CODE = r"(?<![0-9a-z])(?:[0-9a-z*]{15,20}|\d{6} \d{8} \d{3}[\dx]|\d[\d*]{6,16}[\
 # To the end of the cell or sentence, a gap before Chinese, or the next label.
 PHRASE = (
     r"[^\s:,;。\[\]\"](?:[^\s:,;。\[\]\"]| (?=[a-z&(])){0,80}?"
-    r"(?=[\t\n,;。\]\"]|$| (?![a-z&(])|(?:[账卡]号|账户|币种|证件类型|证件号码|性别|民族|乙方"
+    r"(?=[\t\n,;。\]\"]|$| (?![a-z&(])|(?:[账卡]号(?:/[账卡]号)?|账户(?:类型)?|币[种别]|证件类型"
+    r"|证件号码|性别|民族|乙方|开户(?:行|机构)|(?:起[始止]|开始|查询|打印|交易|成立)(?:日期|时间|[期区]间)"
     r"|统一社会信用代码| account (?:no\.?|number)| [a-z]+):)"
 )
 NOT_FOUND = "not found in the document"
@@ -169,7 +174,7 @@ class Text:
             value = read(printed)
         except InvalidInput as error:
             return Fact(unknown=str(error), source=source)
-        if source.confidence < SURE:
+        if source.confidence < SURE and not (valid_uscc(printed) or valid_id(printed)):
             self.doubt(name, printed, "The scan is unclear here.", source)
         return Fact(value=value, source=source)
 

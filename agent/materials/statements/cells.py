@@ -13,6 +13,7 @@ from ..characters import key
 from ..facts import Direction
 
 Period = tuple[dt.date, dt.date]
+YEARS = range(1980, 2100)
 CENT = Decimal("0.01")
 
 _BLANK = re.compile(r"[-−–—－/／\\_\s]*|n/?a|null|none|nan|[(（]?[无空][)）]?", re.IGNORECASE)
@@ -21,6 +22,7 @@ _DRESS = re.compile(r"rmb|cny|usd|hkd|eur|gbp|sgd|hk\$|us\$|人民币|[¥$€£�
 _MONEY = re.compile(
     r"(\(?)([-+借贷收支]|dr|cr)?(\d[\d.,]{0,30}|\.\d\d?)([-+借贷收支]|dr?|cr?|od)?(\)?)"
 )
+_SWAPPED = str.maketrans(",.", ".,")
 _EXPONENT = re.compile(r"[-+]?\d(?:\.\d{1,17})?e[-+]?[01]?\d")
 _NUMBER = re.compile(r"(?:\d{0,15}|\d{1,3}(?:,\d{2,3}){0,5},\d{3})(?:\.\d*)?")
 _MINUS = ("-", "dr", "d", "od", "借", "支")
@@ -63,13 +65,14 @@ def money(cell: str, comma: bool = False, scale: Decimal | None = None) -> Decim
     text = _DRESS.sub("", key(cell))
     if _BLANK.fullmatch(text):
         return None
+    if comma:
+        text = text.translate(_SWAPPED)
     if _EXPONENT.fullmatch(text):
         text = f"{Decimal(text):f}"
     found = _MONEY.fullmatch(text)
     if not found or bool(found[1]) != bool(found[5]):
         raise ValueError(cell)
-    digits = found[3].translate({44: ".", 46: ","}) if comma else found[3]
-    if not _NUMBER.fullmatch(digits):
+    if not _NUMBER.fullmatch(digits := found[3]):
         raise ValueError(cell)
     value = Decimal(digits.replace(",", "")) * (scale or 1)
     # Spreadsheets leave noise far down. A third decimal may be a thousands mark misread.
@@ -82,7 +85,7 @@ def split_time(cell: str) -> tuple[str, str]:
     """The date part of a cell, and its time as HH:MM:SS."""
     if _ISO.fullmatch(cell):
         return cell[:10], cell[11:]
-    text = (cell.lower() if cell.isascii() else key(cell)).strip("='\"` \t")
+    text = (cell.lower() if cell.isascii() else key(cell).replace("·", "-")).strip("='\"` \t")
     if glued := _GLUED.fullmatch(text):
         return glued[1], f"{glued[2]}:{glued[3]}:{glued[4]}"
     if not (found := _TIME.search(text)):
@@ -130,7 +133,7 @@ def dates(days: Sequence[str], period: Period | None) -> dict[str, dt.date]:
                 f"the date {day!r} is ambiguous, as nothing shows whether day or month comes "
                 "first. Save the dates as YYYY-MM-DD."
             )
-    return known | best
+    return {day: date for day, date in (known | best).items() if date.year in YEARS}
 
 
 def _numeric(day: str, order: str, period: Period | None) -> dt.date:

@@ -147,6 +147,10 @@ class _Reader:
                 places = {role: line.printed[i] for role, i in self.at.items() if i is not None}
                 sides = [places[role] for role in ("amount", "in", "out") if role in places]
                 stated = max(sides, key=lambda cell: len(cell.text.strip("0.-")))
+                head = self.section.header
+                memos = [line.printed[index] for index in head["memo"] + head[""]]
+                if wordy := [cell for cell in memos if re.search(r"[^\W\d]", cell.text)]:
+                    places["memo"] = min(wordy, key=lambda cell: cell.confidence)
                 draft.printed = places | {"amount": stated}
 
     def figures(self, role: str, found: list[Draft]) -> list[Decimal | None]:
@@ -208,7 +212,9 @@ class _Reader:
         pluses = [cell.startswith("+") for cell in self.raw("amount")]
         for draft, value, flag, plus in zip(found, values, flags, pluses, strict=True):
             entry, value, way = draft.entry, value or ZERO, ways[flag]
-            if way == "neutral" or (not flag and any(ways.values()) and entry.balance is None):
+            if draft.printed and not way and any(ways.values()) and entry.balance is None:
+                entry.amount, draft.unread = abs(value), (*draft.unread, "flag")
+            elif way == "neutral" or (not flag and any(ways.values()) and entry.balance is None):
                 entry.amount = abs(value)
             elif signed or plus or way == "in":
                 set_amount(entry, value)
@@ -281,7 +287,7 @@ def _one_line(text: str) -> str:
 def _scanned(cell: str) -> str:
     """OCR confuses points with commas, and 0 and 1 with letters. The chain checks the result."""
     text = key(cell).replace(" ", "").replace("一", "-")
-    if found := re.fullmatch(r"([-+¥]{0,2})([\dol.,]+)[.,:]([\dol]{2})", text):
+    if found := re.fullmatch(r"([-+¥]{0,2})([\dol][\dol.,]*)[.,:]([\dol]{2})", text):
         whole = re.sub("[.,]", "", found[2])
         return f"{found[1]}{whole}.{found[3]}".replace("o", "0").replace("l", "1")
     return text

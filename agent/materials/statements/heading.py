@@ -10,14 +10,14 @@ from dateutil.relativedelta import relativedelta
 from ....retrieval.dates import parse_date
 from ....retrieval.errors import InvalidInput
 from ..facts import Fact
-from ..text import DAY, PHRASE, File, Line, Text, label, labelled
+from ..text import DAY, PHRASE, Cell, File, Line, Text, label, labelled
 from . import cells
 from .cells import Period
 from .entries import currency
 from .table import OPENING, Table, squeezed
 
 _HOLDER = label(
-    "户名|客户名称|客户姓名|姓名|单位名称|企业名称|公司名称|账户户名|户主|持卡人|开户人"
+    "户名|客户名称|客户姓名|姓名|单位名称|企业名称|公司名称|账户户名|户主|持卡人|开户人|用户"
     "|account holder|account holder name|customer name"
 )
 _ACCOUNT_NAME = label("账户名称|account name|name")  # at some banks a product or a nickname
@@ -31,6 +31,7 @@ _RANGE = rf"(?P<start>{DAY}){_TIME}[ \t]{{0,4}}(?:-{{1,3}}|~|至|到|to)[ \t\[]{
 _MONTH = r"(20\d\d)[-/.年](\d\d?)月?"
 _MONTHS = rf"{_MONTH} ?(?:-{{1,3}}|~|至|到) ?{_MONTH}(?![-/.\d])"
 _OURS = r"(?<!对方)(?<!对手)(?<!对方账)(?<!银行)(?<!机构)(?<!bank )(?<!branch )(?<!product )"
+_NOT_PRINTED = "the file does not print it"
 _WALLET = r"支付宝|微信|alipay|wechat"
 _LABELS = (
     r"户名|[账卡]号$|名称$|姓名|日期|币种|[合总]计|总|笔数|余额|account|name|total|balance|period"
@@ -52,7 +53,25 @@ def holder(text: Text, table: Table) -> Fact[str]:
         r"尊敬的 ?(?!客户|用户)(?P<v>[^\s:,]{2,40}?) ?(?:先生|女士)",
         r"兹证明:? ?(?P<v>[^\s(,]{2,40})",
     )
-    return found if found.value else _column(text.file, table, "holder")
+    for other in (_column(text.file, table, "holder"), _own_side(text.file, table)):
+        found = found if found.value else other
+    return found
+
+
+def _own_side(file: File, table: Table) -> Fact[str]:
+    """With a column each for payer and payee, the holder is the one name in every row."""
+    section = table.sections[0]
+    sides = [*section.header["payer"][:1], *section.header["payee"][:1]]
+    pairs = [{row.cells[index] for index in sides} - {""} for row in section.rows]
+    if any(len(pair) == 2 for pair in pairs) and len(common := set.intersection(*pairs)) == 1:
+        first = section.rows[0].located()
+        return _whole(file, next(cell for cell in first if cell.text in common), "holder")
+    return Fact(unknown=_NOT_PRINTED)
+
+
+def _whole(file: File, cell: Cell, name: str) -> Fact[str]:
+    text = Text(file, [cell])
+    return text.at(name, str, 0, len(text.key))
 
 
 def account(text: Text, table: Table) -> Fact[str]:
@@ -66,9 +85,8 @@ def _column(file: File, table: Table, role: str) -> Fact[str]:
     for section in table.sections:
         index = section.fullest(role)
         if index is not None and len(values := set(section.column(index))) == 1 and any(values):
-            cell = Text(file, [section.rows[0].located()[index]])
-            return cell.at(role, str, 0, len(cell.key))
-    return Fact(unknown="the file does not print it")
+            return _whole(file, section.rows[0].located()[index], role)
+    return Fact(unknown=_NOT_PRINTED)
 
 
 def period(text: Text) -> Period | None:
@@ -84,7 +102,8 @@ def period(text: Text) -> Period | None:
         with suppress(ValueError):
             first, last = (dt.date(int(found[at]), int(found[at + 1]), 1) for at in (1, 3))
             spans.append((first, last + relativedelta(day=31)))
-    spans = [(start, end) for start, end in spans if start <= end and start.year > 1990]
+    spans = [(start, end) for start, end in spans if start <= end]
+    spans = [span for span in spans if all(day.year in cells.YEARS for day in span)]
     return (min(span[0] for span in spans), max(span[1] for span in spans)) if spans else None
 
 

@@ -1,5 +1,6 @@
 """On a scan, telling a misread digit from a real break, and naming the cells in doubt."""
 
+import re
 from collections.abc import Iterable
 from decimal import Decimal
 from difflib import SequenceMatcher
@@ -7,9 +8,11 @@ from difflib import SequenceMatcher
 from ..facts import Doubt
 from ..names import bare
 from ..text import CRISP, SURE, File
+from .cells import blank
 from .chain import Link, links
 from .entries import Draft, set_amount
 from .ledger import source
+from .words import PAID_OUT
 
 _ALIKE = ("0689", "17", "358", "56", "27", "49")
 
@@ -58,6 +61,8 @@ class Scan:
         for index, draft in enumerate(self.drafts):
             if not draft.printed:
                 continue
+            if "flag" in draft.unread:
+                self._doubt(draft, "flag", "Its direction cannot be read, so it is in no total.")
             link, cell = every.get(index), draft.printed["amount"]
             if link and link.expected != link.printed:
                 self._break(index, draft.entry.signed + link.printed - link.expected, every)
@@ -65,6 +70,8 @@ class Scan:
                 self._doubt(draft, "amount", "It cannot be read, and is left out of the totals.")
             elif not link and cell.confidence < CRISP:
                 self._doubt(draft, "amount", "The scan is unclear, and no balance checks it.")
+            elif not link and _lost_its_minus(draft):
+                self._doubt(draft, "amount", "It reads as a receipt, but its memo as a payment.")
 
     def _break(self, index: int, implied: Decimal, every: dict[int, Link]) -> None:
         draft = self.drafts[index]
@@ -106,13 +113,22 @@ class Scan:
         for draft in self.drafts:
             if not draft.printed or draft.entry.direction != "in":
                 continue
-            party = bare(draft.entry.counterparty)
+            party = bare(re.split(r"\d", draft.entry.counterparty)[0])
             if any(party != name and _one_apart(party, name) for name in owners):
                 self._doubt(draft, "party", "It is one character from the holder's own name.")
-            elif draft.entry.confidence < SURE:
-                role = min(draft.printed, key=lambda role: draft.printed[role].confidence)
-                if role in ("party", "memo", "status") and draft.printed[role].confidence < SURE:
+                continue
+            if "贷款" in draft.entry.memo.split():
+                self._doubt(draft, "memo", "贷款 (a loan) may be 货款 (sales) misread.")
+            for role in ("party", "memo", "status"):
+                cell = draft.printed.get(role)
+                if cell and cell.confidence < SURE and not blank(cell.text):
                     self._doubt(draft, role, "The scan is unclear, and income depends on it.")
+
+
+def _lost_its_minus(draft: Draft) -> bool:
+    entry = draft.entry
+    signed = entry.balance is not None and not {"flag", "in"} & draft.printed.keys()
+    return signed and entry.direction == "in" and re.search(PAID_OUT, entry.memo) is not None
 
 
 def _shifted(read: Decimal, implied: Decimal) -> bool:

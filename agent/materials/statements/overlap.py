@@ -4,6 +4,7 @@ import re
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterator, Sequence
 from decimal import Decimal
+from functools import partial
 from itertools import islice, permutations
 
 from ..characters import key
@@ -56,7 +57,8 @@ def duplicates(ledgers: Sequence[Ledger]) -> Rows:
             index = _Index(first)
             for entry in second.entries:
                 way = entry.direction if entry.direction == "in" else "out"
-                on_card = _on_card(entry.paid_with, first) and "提现" not in entry.memo
+                # A card's last digits need not be its account's, so they are not compared.
+                on_card = _CARD.search(key(entry.paid_with)) and "提现" not in entry.memo
                 if on_card and index.take(entry, way, _through_wallet, _SETTLING_DAYS):
                     found[second].add(entry.row)
     return found
@@ -81,11 +83,6 @@ def _alike(ours: Transaction, theirs: Transaction) -> bool:
     return not all(parties) or parties[0] == parties[1]
 
 
-def _on_card(method: str, bank: Ledger) -> bool:
-    """A card's last digits need not be its account's, so they are not compared."""
-    return not bank.wallet and _CARD.search(key(method)) is not None
-
-
 def _through_wallet(ours: Transaction, theirs: Transaction) -> bool:
     said = key(f"{theirs.memo} {theirs.counterparty}")
     same_party = bool(ours.counterparty) and key(ours.counterparty) in said
@@ -95,15 +92,7 @@ def _through_wallet(ours: Transaction, theirs: Transaction) -> bool:
 def transfers(ledgers: Sequence[Ledger]) -> Iterator[tuple[Ledger, Transaction, str]]:
     """Receipts in one file that are payments or withdrawals in another."""
     for giver, taker in permutations(ledgers, 2):
-        index = _Index(taker)
-
-        def from_giver(sent: Transaction, received: Transaction) -> bool:
-            accounts = (
-                (sent.counter_account, taker.account),  # noqa: B023
-                (received.counter_account, giver.account),  # noqa: B023
-            )
-            return any(same_number(seen, own or "") for seen, own in accounts)
-
+        index, from_giver = _Index(taker), partial(_between, giver, taker)
         for sent in giver.entries:
             received = None
             if giver.wallet and re.search("提现|到银行卡", sent.memo):
@@ -116,6 +105,11 @@ def transfers(ledgers: Sequence[Ledger]) -> Iterator[tuple[Ledger, Transaction, 
                 received = index.take(sent, "in", from_giver, days=1)
             if received:
                 yield taker, received, f"it left {giver.file.name} on line {sent.line}"
+
+
+def _between(giver: Ledger, taker: Ledger, sent: Transaction, received: Transaction) -> bool:
+    accounts = ((sent.counter_account, taker.account), (received.counter_account, giver.account))
+    return any(same_number(seen, own or "") for seen, own in accounts)
 
 
 def _from_wallet(_: Transaction, received: Transaction) -> bool:

@@ -17,14 +17,16 @@ _DATED = re.compile(
 _SUMMARY = re.compile(
     r"(?:本[页日月年期]|当[页日月]|人民币|借方|贷方|收入|支出|发生额|金额|交易){0,3}"
     r"(?:[合总小累]计|汇总)(?:金额|发生额)?(?:[:(].*)?|(?:sub|page|grand)?totals?(?:[:(].*)?"
-    r"|期末余额|结转下页|过次页|转下页|(?:closing|ending)balance|balancec(?:arriedforward|/f)"
+    r"|期末余额|结转下页|过次页|转下页|(?:closing|ending)balance(?:(?:asof|asat|on).*)?"
+    r"|balancec(?:arriedforward|/f)"
 )
 OPENING = re.compile(
     r"(?:期初|上期|上页|上日|上月|承前|初始|起始)(?:余额|结余|结转)?|承[前上]页?(?:余额)?"
-    r"|(?:opening|beginning|previous|starting)balance|(?:balance)?b(?:roughtforward|/f)(?:balance)?"
+    r"|(?:opening|beginning|previous|starting)balance(?:(?:asof|asat|on).*)?"
+    r"|(?:balance)?b(?:roughtforward|/f)(?:balance)?"
 )
 _FIGURE = re.compile(r"[-+(¥￥$£€]{0,2}\d[\d,. ]*\)?(?:[CD]R)?")
-_LABEL = re.compile(r"\D{1,20}(?:[:：]|笔数|[合总]计|总额|余额)|(?i:total)")
+_LABEL = re.compile(r"\D{0,20}(?:[:：]|笔数|\d{1,7}[笔条]|[合总]计|总额|余额|发生额)|(?i:total)")
 _HINT = re.compile(r"[计計汇期页承]|余额|结[余转]|total|balance|forward|b/f", re.IGNORECASE)
 
 

@@ -131,6 +131,11 @@ def test_equal_receipts_in_two_accounts_both_count():
     assert cashflow(both).monthly_income == 1200
 
 
+def test_money_moved_between_two_files_is_no_income():
+    sent = read("账号：629900001111\n日期,金额,对方账号\n2026-01-05,-700,629900002222")
+    assert cashflow([sent, bank("01-05,700,,转入", title="账号：629900002222")]).monthly_income == 0
+
+
 def test_a_wallet_and_its_card():
     card = bank(
         *(f"0{month}-09,-800,支付宝,借呗还款" for month in (1, 2)),

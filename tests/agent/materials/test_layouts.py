@@ -96,6 +96,7 @@ def test_pages_with_repeated_headers_subtotals_and_balances_carried_over():
         "总收入笔数,总收入金额,总支出笔数,总支出金额\n12,{total_in},25,{total_out}",
         "Total credits,,{total_in}",
         "共{rows}笔",
+        "以上 共{rows}笔,,{total_in}",
         "合计,共{rows}笔,{total_in},{total_out}",
     ],
 )
@@ -180,6 +181,7 @@ def test_the_holder_is_checked_against_the_applicant():
         "客户名称,褚云舒,账号,6299000011112222",
         "户名,账号,币种\n褚云舒,6299000011112222,人民币",
         "户名:褚云舒账号:6299000011112222",
+        "卡号/账号:6299000011112222客户名称:褚云舒起始日期:20260101结束日期:20260630",
         "# 户    名: [褚云舒]\n# 账    号: [6299000011112222   一卡通]",
         "开户机构名称：云岫支行 户名 Account Name：褚云舒 账号/卡号 Account No：6299000011112222",
         "尊敬的褚云舒先生：\n卡号：6299000011112222",
@@ -189,6 +191,11 @@ def test_spellings_of_the_holder(title):
     found = read(f"{title}\n{as_csv(table(ROWS))}", applicant=None)
     assert (found.holder.value, found.account.value) == (HOLDER, "6299000011112222")
     assert figures(found) == RIGHT
+
+
+def test_the_holder_is_the_name_in_every_row():
+    found = read(statement(ROWS, "payer and payee", title=[]), applicant=None)
+    assert (found.holder.value, figures(found)) == (HOLDER, RIGHT)
 
 
 def test_an_english_statement():
@@ -211,6 +218,8 @@ def test_an_english_statement():
         ("2026-01-02,-5,5\n2026-01-03,########,4", "line 3: '########' is not an amount"),
         ("2026-01-02,1.234,5", "line 2: '1.234' is not an amount"),
         ("2026-01-02,5,\n2026-01-03,6,", "line 2: nothing shows whether 5.00 was paid in or out"),
+        ("2026-01-02,-5,5\n99991231,-1,4", "line 3: '99991231' is not a date"),
+        ("2026-01-02,,5\n2026-01-03,,4", "line 2 has a date but no amount"),
         ("01-02,-5,5", "not a full date"),
         ("", "no transactions"),
     ],
@@ -222,7 +231,7 @@ def test_what_is_ambiguous_is_named(rows, message):
 
 @given(
     st.decimals(-(10**11), 10**11, places=2),
-    st.sampled_from(["{:f}", "{:+,f}", "¥{:,f}", '="{:f}"', "{:,f} 元", "RMB {:,f}"]),
+    st.sampled_from(["{:f}", "{:e}", "{:+,f}", "¥{:,f}", '="{:f}"', "{:,f} 元", "RMB {:,f}"]),
 )
 def test_money_survives_its_spelling(value, form):
     text = form.format(value)
