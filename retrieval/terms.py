@@ -11,7 +11,7 @@ from Stemmer import Stemmer
 from .outline import Heading
 from .text import HAN, fold, unify
 
-TERMS_VERSION = 1  # raise it with any change to `terms` or `search_text`: indexes then rebuild
+TERMS_VERSION = 2  # raise it with any change to `terms` or `search_text`: indexes then rebuild
 K1, B = 1.2, 0.75  # BM25: how soon repeats stop counting, and how much length counts
 
 # Marks a pair of characters or of English words, so that pairs and words are counted apart.
@@ -69,7 +69,10 @@ def short_title(title: str) -> str:
 def search_text(title: str, path: Sequence[Heading], context: str, text: str) -> str:
     """What BM25 indexes: a clause seldom repeats the subject that its headings name."""
     headings = [heading.title for heading in path]
-    return "\n".join(filter(None, [short_title(title), *headings, context, text]))
+    # English rules are asked about by number, as in "Rule 3.2.1".
+    label = path[-1].label if path and path[-1].label.isascii() else ""
+    number = "" if text.startswith(label) else label
+    return "\n".join(filter(None, [short_title(title), *headings, number, context, text]))
 
 
 def embedding_text(title: str, path: Sequence[Heading], context: str, text: str) -> str:

@@ -162,7 +162,7 @@ def _search_group(
         return _Found(list(exact.values()), float(bool(exact)))
     found = candidates(library, question, documents, method, watch)
     with watch("fuse"):
-        ranked = fuse(library, question, found, top, as_of)
+        ranked = fuse(library, question, found, method, top, as_of)
     if not fast:
         with watch("rerank"):
             ranked = rerank(library, question, ranked)

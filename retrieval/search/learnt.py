@@ -15,6 +15,7 @@ from ..library import Library
 from ..store.store import Store
 from ..text import HAN, is_chinese, unify
 from .glossary import Entry, Glossary
+from .naming import subject_of
 
 MOST_SENSES = 2  # 单位 or 本法 is short for something else in every text, and so teaches nothing
 
@@ -36,6 +37,7 @@ _MINOR = frozenset({"of", "and", "the", "for", "in", "to", "on"})
 
 class Learnt(NamedTuple):
     glossary: Glossary
+    subjects: tuple[str, ...]  # what the titles are about, such as the names of products
     chinese: float  # the share of the passages that are in Chinese
 
 
@@ -56,6 +58,7 @@ def learn(library: Library, documents: Sequence[Document]) -> Learnt:
     chinese = sum(d.chunks for d, each in zip(documents, read, strict=True) if each.chinese)
     return Learnt(
         _merged(tuple(each.entries for each in read if each.entries)),
+        tuple(subject_of(document.title) for document in documents),
         chinese / max(sum(document.chunks for document in documents), 1),
     )
 

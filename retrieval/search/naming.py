@@ -80,7 +80,7 @@ def without_other_products(documents: Sequence[Document], named: Named) -> list[
     wanted = [d for d in named.documents if d.collection is Collection.PRODUCT]
     if not wanted:
         return list(documents)
-    subjects = [_subject(d.title) for d in wanted]
+    subjects = [subject_of(d.title) for d in wanted]
     return [d for d in documents if d in wanted or not _rival(d, subjects)]
 
 
@@ -88,7 +88,7 @@ def _rival(document: Document, subjects: list[str]) -> bool:
     if document.collection is not Collection.PRODUCT:
         return False
     # A price list or a catalogue covers every product, and stays.
-    own = _subject(document.title)
+    own = subject_of(document.title)
     return any(own[:2] == other[:2] or own[-1:] == other[-1:] for other in subjects)
 
 
@@ -102,7 +102,7 @@ def name_key(text: str) -> str:
 
 
 @lru_cache(maxsize=50_000)
-def _subject(title: str) -> str:
+def subject_of(title: str) -> str:
     return _KIND.sub("", _ISSUER.sub("", title_key(title)))
 
 
@@ -111,7 +111,7 @@ def _names(title: str, number: str, aliases: tuple[str, ...]) -> tuple[tuple[str
     """Each name, and whether it names the document itself or only its subject."""
 
     def candidates() -> Iterator[tuple[str, bool]]:
-        full, subject = title_key(title), _subject(title)
+        full, subject = title_key(title), subject_of(title)
         yield from ((name_key(name), True) for name in (number, *aliases))
         yield full, True
         if len(subject) > 1:

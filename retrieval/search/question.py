@@ -25,6 +25,11 @@ _FILLER = re.compile(
     "|我们|我行|咱们|你们|他们|我|你|这个|那个|这种|这样|那么|到底|还能|还要|还是|已经|现在|如果|的话"
     "|吗|呢|吧|啊|呀|嘛|了"
 )
+_ASKS_FIGURE = re.compile(
+    "多少|多久|多长|多大|几[年天个倍成次岁日]|百分之几|上限|下限|最[高长多低少短晚迟]"
+    r"|how (?:long|much|many|often|old|soon)|maximum|minimum|deadline",
+    re.IGNORECASE,
+)
 
 
 class Wording(NamedTuple):
@@ -75,6 +80,10 @@ class Question:
                 for word in own or [expansion.said]:
                     concepts.setdefault(word, []).extend(others)
         return list(concepts.values())
+
+    @cached_property
+    def asks_figure(self) -> bool:
+        return bool(_ASKS_FIGURE.search(self.rewrite.text))
 
     def share(self, expansion: Expansion, phrase: str) -> float:
         share = ADDED_WEIGHT / len(expansion.means) ** 0.5

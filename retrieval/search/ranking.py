@@ -5,7 +5,7 @@ until `probability` turns it into the 0-1 that a hit carries.
 """
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 
@@ -13,26 +13,26 @@ from ..documents import Hit
 from ..library import Library
 from .question import Question
 from .reading import read
-from .recall import Candidate
+from .recall import Candidate, Method
 from .windows import size, window
 
-RECALLED = {"bm25": 7.5, "vector": 7.5, "neighbours": 1.0, "document": 0.5, "size": 0.3, "named": 1}
+RECALLED = {"bm25": 8, "vector": 7.5, "neighbours": 0.8, "document": 0.5, "size": 0.5, "named": 1.2}
 READ = {
-    "bm25": 3.5,
-    "vector": 6.0,
-    "neighbours": 0.8,
-    "document": 0.6,
-    "size": 0.3,
-    "named": 1.3,
-    "coverage": 6.0,
+    "bm25": 5.0,
+    "vector": 5.7,
+    "neighbours": 1.2,
+    "document": 0.8,
+    "size": 0.55,
+    "named": 1.1,
+    "coverage": 4.0,
     "sentence": 1.6,
-    "characters": 2.5,
+    "characters": 2.3,
     "figure": 1.6,
-    "penalty": 0.6,
+    "penalty": 0.8,
 }
-READ_OFFSET = -13.0
-RERANKED = {"read": 0.7, "reranker": 0.6}
-RERANKED_OFFSET = 0.0
+READ_SCALE, READ_MIDDLE = 0.7, 11.5
+ALONE = 6  # the weight of one index when it ranks by itself
+RERANKED = {"read": 0.46, "reranker": 0.4, "one": 0.7}
 
 READ_DEPTH = 50
 FIRST_ROUND, ROUND, RERANK_DEPTH = 8, 4, 24
@@ -50,33 +50,46 @@ class Ranked:
 
 
 def fuse(
-    library: Library, question: Question, found: list[Candidate], top: int, as_of: date | None
+    library: Library,
+    question: Question,
+    found: list[Candidate],
+    method: Method,
+    top: int,
+    as_of: date | None,
 ) -> list[Ranked]:
     """The best candidates in order, with their text. `top` lengthens the list and no more."""
-    found = sorted(found, key=lambda c: -_weigh(RECALLED, c.signals))[: max(READ_DEPTH, top)]
-    hits = {
-        (collection, chunk): hit
-        for collection in {c.document.collection for c in found}
-        for chunk, hit in library.shelf(collection)
-        .hits_by_id([c.chunk for c in found if c.document.collection is collection], as_of)
-        .items()
-    }
+    weights = RECALLED if method == "hybrid" else {method: ALONE}
+    found = sorted(found, key=lambda c: -weigh(weights, c.signals))[: max(READ_DEPTH, top)]
     ranked = [
-        Ranked(candidate, hit, 0)
-        for candidate in found
-        if (hit := hits.get((candidate.document.collection, candidate.chunk)))
+        Ranked(candidate, hit, weigh(weights, candidate.signals) - ALONE / 2)
+        for candidate, hit in _with_text(library, found, as_of)
     ]
-    head = ranked[:READ_DEPTH]
-    for each, signals in zip(head, read(question, [each.hit for each in head]), strict=True):
-        each.candidate.signals |= signals
-        each.odds = _weigh(READ, each.candidate.signals) + READ_OFFSET
-    head.sort(key=lambda each: -each.odds)
-    for place, each in enumerate(ranked[READ_DEPTH:], 1):
-        each.odds = head[-1].odds - 0.01 * place
-    ranked = head + ranked[READ_DEPTH:]
+    if method == "hybrid":
+        head, tail = ranked[:READ_DEPTH], ranked[READ_DEPTH:]
+        for each, signals in zip(head, read(question, [each.hit for each in head]), strict=True):
+            each.candidate.signals |= signals
+            each.odds = READ_SCALE * (weigh(READ, each.candidate.signals) - READ_MIDDLE)
+        head.sort(key=lambda each: -each.odds)
+        for place, each in enumerate(tail, 1):
+            each.odds = head[-1].odds - 0.01 * place
+        ranked = head + tail
     for place, each in enumerate(ranked, 1):
         each.fused_rank = place
     return ranked
+
+
+def _with_text(
+    library: Library, found: list[Candidate], as_of: date | None
+) -> Iterator[tuple[Candidate, Hit]]:
+    hits = {
+        collection: library.shelf(collection).hits_by_id(
+            [each.chunk for each in found if each.document.collection is collection], as_of
+        )
+        for collection in {each.document.collection for each in found}
+    }
+    for each in found:
+        if hit := hits[each.document.collection].get(each.chunk):  # else it has just been deleted
+            yield each, hit
 
 
 def rerank(library: Library, question: Question, ranked: list[Ranked]) -> list[Ranked]:
@@ -109,8 +122,8 @@ def _worth_more(done: Sequence[Ranked], following: Ranked) -> bool:
 
 
 def _with_reranker(odds: float, logit: float) -> float:
-    return _weigh(RERANKED, {"read": odds, "reranker": logit}) + RERANKED_OFFSET
+    return weigh(RERANKED, {"read": odds, "reranker": logit, "one": 1})
 
 
-def _weigh(weights: Mapping[str, float], signals: Mapping[str, float]) -> float:
+def weigh(weights: Mapping[str, float], signals: Mapping[str, float]) -> float:
     return sum(weight * signals[name] for name, weight in weights.items())

@@ -12,11 +12,6 @@ from ..text import HAN, unify
 from .question import Question, Wording, content_terms
 from .windows import body, sentences
 
-_ASKS_FIGURE = re.compile(
-    "多少|多久|多长|多大|几[年天个倍成次岁日]|上限|下限|最[高长多低少短晚迟]"
-    r"|how (?:long|much|many|often|old|soon)|maximum|minimum|deadline",
-    re.IGNORECASE,
-)
 _FIGURE = re.compile(
     r"[\d一二两三四五六七八九十百半]\)? ?(?:个?工作日|个月|[年日天万亿元%倍次]|周岁|小时)|百分之"
     r"|\d\)? (?:\w+ )?(?:days|months|years|per ?cent|million)|(?:USD|CNY|RMB|\$) ?\d"
@@ -45,14 +40,13 @@ def read(question: Question, hits: Sequence[Hit]) -> list[dict[str, float]]:
     letters = set(re.findall(f"[{HAN}]", "".join(content_terms(question.rewrite.text))))
     scarce = {c: _rarity(sum(c in text for text in texts), len(hits)) for c in sorted(letters)}
 
-    wants_figure = bool(_ASKS_FIGURE.search(question.rewrite.text))
     wants_penalty = bool(_ASKS_PENALTY.search(question.rewrite.text))
     return [
         {
             "coverage": sum(a * b for a, b in zip(row, telling, strict=True)) / (sum(telling) or 1),
             "sentence": best / (max(densest) or 1),
             "characters": _total(scarce, text) / (sum(scarce.values()) or 1),
-            "figure": float(wants_figure and bool(_FIGURE.search(text))),
+            "figure": float(question.asks_figure and bool(_FIGURE.search(text))),
             # A penalty clause lists what other clauses forbid, and so looks like all of them.
             "penalty": (1 if wants_penalty else -1) * float(bool(_PENALTY.search(text))),
         }

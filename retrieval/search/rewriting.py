@@ -30,14 +30,14 @@ def rewrite_query(query: str, own: Sequence[Glossary], learnt: Learnt | None = N
     text = _SLANG_AMOUNT.sub(_plain_amount, unify(query))
     if len(fold(text)) != len(text):  # ß: offsets into the folded copy would not hold
         text = fold(text)
-    short = [m for glossary in own for m in glossary.matches(fold(text)) if m.entry.replaces]
+    short = [match for match in _matches(fold(text), own, learnt) if match.entry.replaces]
     expansions: list[Expansion] = []
     for match in reversed(_leftmost_longest(short)):
         expansions.insert(0, Expansion(said=text[match.start : match.end], means=match.entry.means))
         text = text[: match.start] + match.entry.means[0] + text[match.end :]
 
     folded = fold(text)
-    found = [m for glossary in own for m in glossary.matches(folded) if not m.entry.replaces]
+    found = [match for match in _matches(folded, own, learnt) if not match.entry.replaces]
     sources: dict[Origin, list[Match]] = {
         "glossary": [match for match in found if not match.entry.translates],
         "translation": [match for match in found if match.entry.translates],
@@ -52,6 +52,23 @@ def rewrite_query(query: str, own: Sequence[Glossary], learnt: Learnt | None = N
             if new:
                 expansions.append(Expansion(said=match.entry.said, means=tuple(new), origin=origin))
     return Rewrite(text=text, expansions=tuple(dict.fromkeys([*expansions, *_amounts(text)])))
+
+
+def _matches(folded: str, own: Sequence[Glossary], learnt: Learnt | None) -> list[Match]:
+    """Not within a name that the documents use: the product 好车贷 is no 好汽车贷款."""
+    names = (
+        [(match.start, match.end) for match in learnt.glossary.matches(folded)] if learnt else []
+    )
+    for subject in set(learnt.subjects if learnt else ()):
+        if subject and subject in folded:
+            names += [found.span() for found in re.finditer(re.escape(subject), folded)]
+    return [
+        match
+        for glossary in own
+        for match in glossary.matches(folded)
+        if not (match.entry.replaces or match.end - match.start == 1)
+        or not any(start <= match.start and match.end <= end for start, end in names)
+    ]
 
 
 def _leftmost_longest(matches: list[Match]) -> list[Match]:
@@ -88,7 +105,7 @@ def _spellings(quantity: Quantity) -> list[str]:
     """The ways in which a rule may write the same quantity."""
     value, unit = quantity.value, quantity.unit
     if unit == "ratio" and 0 < value <= 1:
-        return [f"{show(round(value * 100, 4))}%", f"百分之{_in_characters(round(value * 100, 2))}"]
+        return [f"{show(round(value * 100, 4))}%", f"百分之{in_characters(round(value * 100, 2))}"]
     ways = [
         (value / size, word)
         for kind, size, word in _UNITS
@@ -98,11 +115,11 @@ def _spellings(quantity: Quantity) -> list[str]:
     return [
         number + word
         for count, word in ways
-        for number in ([show(count), _in_characters(count)] if count < 10_000 else [show(count)])
+        for number in ([show(count), in_characters(count)] if count < 10_000 else [show(count)])
     ]
 
 
-def _in_characters(value: Decimal) -> str:
+def in_characters(value: Decimal) -> str:
     """A number below ten thousand as statutes write it."""
     whole, _, fraction = show(value).partition(".")
     places = zip(whole.zfill(4), ("千", "百", "十", ""), strict=True)
