@@ -10,6 +10,7 @@ from decimal import Decimal
 from ...retrieval.documents import Value
 from ...retrieval.quantities import Quantity, find_quantities
 from ..review.state import Case
+from ..rules.conditions import forbids
 from ..rules.findings import judge
 from ..rules.quotes import figures
 from ..rules.rulebook import Rulebook
@@ -93,7 +94,7 @@ class _Checker:
         )
         if any(other.lower() in text.lower() for other in others):
             yield "conclusion"
-        if sentence.key in ("check.done", "check.not_run", "check.stale"):
+        if sentence.key.startswith("check.") and sentence.key != "check.substitute":
             yield from self._outcome(sentence, text, stated)
 
     def _outcome(self, sentence: Sentence, text: str, stated: list[Quantity]) -> Iterator[str]:
@@ -107,12 +108,14 @@ class _Checker:
         wrong = any(bool(found) != (key == status) for key, found in said.items())
         if wrong or status != finding.status or self.words("status", status) not in text:
             yield "result"
-        if status in said and measured.value is not None:
-            first = stated and _same(stated[0], measured.value, measured.unit)
-            if measured.value.is_finite() and not first:
-                yield "value"
-            if self.words.requirement(rule.required) not in text:
-                yield "value"
+        if status not in said or measured.value is None or not measured.value.is_finite():
+            return
+        outright = forbids(rule.required)
+        first = bool(stated) and _same(stated[0], measured.value, measured.unit)
+        if not first and not (outright and status == "passed"):
+            yield "value"
+        if not outright and self.words.requirement(rule.required) not in text:
+            yield "value"
 
     def _known(self, key: str, sentence: Sentence) -> Known | None:
         """The figures that one ground vouches for, or None if the case has no such ground."""
@@ -120,8 +123,7 @@ class _Checker:
         if kind == "finding" and (finding := self.findings.get(name)):
             measured = finding.measurement
             known = [(f.number, f.unit) for f in measured.figures if f.number is not None]
-            nil = [(Decimal(0), measured.unit)]  # what a clause that forbids a thing requires
-            return known + nil + ([(measured.value, measured.unit)] if measured.value else [])
+            return known + ([] if measured.value is None else [(measured.value, measured.unit)])
         if kind == "clause" and (grounds := review.grounds.get(name)):
             if grounds.stale:
                 return [] if sentence.key.endswith("stale") else None

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Iterator
 from datetime import UTC, datetime
 
 from ..review.state import CLOSING, Case
+from ..rules.conditions import forbids
 from ..rules.findings import Finding
 from ..rules.grounds import Grounds
 from ..rules.rulebook import Materials, Rule, Rulebook
@@ -132,8 +133,7 @@ class _Composer:
             "result": words("status", finding.status),
             "reason": words.join(gaps),
         }
-        key = "done" if finding.status in ("passed", "failed") else finding.status
-        sentences = [self._say(f"check.{key}", own, under=[grounds], **values)]
+        sentences = [self._say(f"check.{_phrasing(rule, finding)}", own, under=[grounds], **values)]
         for kind in measured.substitutes:
             sentences.append(self._say("check.substitute", own, source=words("thing", kind)))
         return Check(
@@ -208,6 +208,14 @@ class _Composer:
         dossier = self.review.dossier
         if dossier and any(lookup.invented for lookup in dossier.lookups.asked()):
             yield self._say("notice.invented")
+
+
+def _phrasing(rule: Rule, finding: Finding) -> str:
+    if finding.status not in ("passed", "failed"):
+        return finding.status
+    if forbids(rule.required):
+        return "none" if finding.status == "passed" else "found"
+    return "handover" if rule.severity == "handover" else "done"
 
 
 def _quote(rule: Rule, grounds: Grounds) -> str:

@@ -11,7 +11,7 @@ from ...retrieval.masking import mask_numbers
 from ...retrieval.numerals import show
 from ..materials.facts import Source
 from ..materials.names import is_company
-from ..rules.conditions import Condition
+from ..rules.conditions import Condition, forbids
 from ..rules.dossier import Application, Dossier, Language
 
 _NAME_FIELDS = ("name", "holder", "representative", "buyer", "seller", "party_a", "party_b")
@@ -47,6 +47,8 @@ class Words:
         return self("unit", unit).format(digits)
 
     def requirement(self, condition: Condition) -> str:
+        if forbids(condition):
+            return self("page", "none")
         parts = (
             self("comparator", term.comparator).format(self.number(term.value, term.unit))
             for term in condition

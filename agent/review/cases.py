@@ -24,7 +24,7 @@ from .filing import case_document
 from .intake import Upload, take_in
 from .runs import Run
 from .state import CLOSING, STEPS, Case, CaseStatus, Decision, Outcome, Summary
-from .steps import Steps, hand_over
+from .steps import Steps, interrupted
 
 CASE_ID = r"LN-[0-9A-Z]{10}"
 
@@ -213,7 +213,7 @@ class Cases:
             return case
         review = case.review
         stuck = next((name for name in STEPS if name not in review.done), None)
-        case = hand_over(case, "deadline").reviewed(stuck=stuck)
+        case = interrupted(case, stuck, "deadline")
         for name in CLOSING:
             case = self._steps.run(case, name)
         self._audit.record("case.expired", case.id, stuck=stuck)

@@ -15,7 +15,6 @@ from ..materials.facts import Material, Statement
 from ..materials.read import read_material
 from ..materials.statements.cashflow import cashflow
 from ..materials.statements.income import IncomePolicy
-from ..rules.documents import company_of
 from ..rules.dossier import Dossier, Lookups
 from .state import Case, File
 from .vault import Vault
@@ -39,7 +38,7 @@ def collect(case: Case, vault: Vault, gateway: Gateway, settings: Settings) -> C
         files, found = zip(*reading, strict=True)
         dossier = _dossier(case, [material for material in found if material], settings)
         # The company may be named only by its licence.
-        company, code = company_of(dossier)
+        company, code = dossier.company()
         both = Party(**person.model_dump() | {"company": company, "credit_code": code})
         if form.id_number:
             asked["courts"] = callers.submit(gateway.courts, both, case.id)

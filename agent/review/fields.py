@@ -43,6 +43,7 @@ _NOTHING = {"无", "没有", "none", "nil"}
 _YES = {"是", "同意", "已授权", "授权", "已签署", "已同意", "有", "√", "✓", "yes", "y", "true", "1"}
 _NO = {"否", "不同意", "未授权", "未签署", "×", "no", "n", "false", "0"} | _NOTHING
 SMALLEST = 100  # yuan; an amount or income below it was meant in 万元
+LARGEST = 10**12
 LONGEST_TERM = 1200
 LONGEST_TEXT = 500
 
@@ -106,6 +107,8 @@ def _money(text: str, found: Label) -> Decimal:
     least = 0 if found.field == "monthly_repayments" else SMALLEST
     if value < least and (value or found.field == "amount"):
         raise InvalidInput(f"{text!r} is too small in yuan. If it is in 万元, write {text}万元.")
+    if value >= LARGEST:
+        raise InvalidInput(f"{text!r} is too large to be meant.")
     return value
 
 

@@ -6,6 +6,7 @@ import re
 import tomllib
 from collections.abc import Iterator
 from datetime import date, timedelta
+from decimal import Decimal
 from pathlib import PurePath
 from typing import Any, NamedTuple
 
@@ -99,9 +100,9 @@ def _entries(name: str, data: bytes, settings: Settings) -> Iterator[Entry]:
 def _tree(text: str, suffix: str) -> Any:
     try:
         if suffix == ".toml":
-            return tomllib.loads(text, parse_float=str)
+            return tomllib.loads(text, parse_float=Decimal)
         if suffix == ".json":
-            return json.loads(text, parse_float=str)
+            return json.loads(text, parse_float=Decimal)
         # Every value stays text: YAML would read customer 007 as 7, and "no" as false.
         return yaml.load(text[:LARGEST], Loader=yaml.BaseLoader)
     except (ValueError, yaml.YAMLError, RecursionError) as error:

@@ -49,7 +49,7 @@ class Steps:
             cause = str(error) if isinstance(error, YijuError) else type(error).__name__
             where = "".join(traceback.format_tb(error.__traceback__)[-1:])
             log.error("Step %s of %s failed: %s\n%s", name, case.id, cause, where)
-            return hand_over(case, "error").reviewed(stuck=case.review.stuck or name)
+            return interrupted(case, name, "error")
         return case.reviewed(done=tuple(dict.fromkeys((*case.review.done, name))))
 
     def collect(self, case: Case) -> Case:
@@ -89,8 +89,6 @@ class Steps:
         case = case.reviewed(
             concerns=find_concerns(case, self.options.least_confidence),
             confidence=confidence(review.findings),
-            # A finding counts only once its rule has been checked against its clause.
-            findings=review.findings if review.grounds else (),
         )
         case = hand_over(case, *self._causes(case))
         if case.review.findings and case.review.recommendation != "reject":
@@ -181,3 +179,11 @@ def hand_over(case: Case, *causes: Cause) -> Case:
         held=bool(handover or review.concerns or review.stale),
     )
     return case.reviewed(handover=handover, recommendation=recommendation)
+
+
+def interrupted(case: Case, step: Step | None, cause: Cause) -> Case:
+    """A finding counts only once its rule has been checked against its clause."""
+    review = case.review
+    findings = review.findings if review.grounds else ()
+    case = case.reviewed(stuck=review.stuck or step, findings=findings, report=None)
+    return hand_over(case, cause)

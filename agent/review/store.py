@@ -19,6 +19,7 @@ from ..rules.rulebook import Rulebook, parse_rules
 from .state import Case, CaseStatus, Summary
 from .vault import Vault
 
+MIGRATIONS = Path(__file__).parent / "migrations"
 _TEXTS = (
     "id customer applicant product status created deadline amount recommendation decision "
     "fingerprint measured ended"
@@ -39,7 +40,7 @@ RECENT_RUNS, ENOUGH_RUNS, RECENT = 20, 5, timedelta(hours=1)
 
 class CaseStore:
     def __init__(self, settings: Settings) -> None:
-        self._engine = open_database(settings, "cases", Path(__file__).parent / "migrations")
+        self._engine = open_database(settings, "cases", MIGRATIONS)
         self._home, self._master = settings.home, secret(settings, "originals")
 
     def vault(self, case_id: str) -> Vault:

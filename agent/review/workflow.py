@@ -1,12 +1,16 @@
 """The durable workflow: each step is saved and audited, and a crash resumes after the last."""
 
 from functools import lru_cache, partial
+from importlib.metadata import version
 
+from ...ingest.ocr.models import NAMES as OCR_MODELS
 from ...retrieval.errors import NotFound
 from ...retrieval.library import Library
 from ...retrieval.scope import Scope
+from ...retrieval.settings import Settings
 from ..audit.log import Event
 from ..jobs import job, step
+from ..llm import LlmSettings
 from .state import STEPS, Case, Step
 from .steps import Steps
 
@@ -51,11 +55,10 @@ def _events(steps: Steps, case: Case, name: Step) -> list[Event]:
     events = []
     if name == "collect":
         data["files"] = {file.sha256: file.kind for file in case.files}
+        data["versions"] = _versions(steps.library.settings)
     elif name == "completeness":
         data["missing"] = [missing.item for missing in review.missing]
     elif name == "retrieval":
-        settings = steps.library.settings
-        data["models"] = {"embedder": settings.embedder, "nli": settings.nli}
         data["similar"] = [hit.ref for hit in review.similar]
         for finding in review.findings if review.grounds else ():
             clause = review.grounds[finding.rule].clause
@@ -67,3 +70,8 @@ def _events(steps: Steps, case: Case, name: Step) -> list[Event]:
         data |= {"recommendation": review.recommendation, "status": case.status}
         data |= {"handover": review.handover, "report": review.report and review.report.sha256()}
     return [*events, Event(kind="case.step", subject=case.id, data=data)]
+
+
+def _versions(settings: Settings) -> dict[str, object]:
+    models = {"embedder": settings.embedder, "nli": settings.nli, "ocr": OCR_MODELS}
+    return {"yiju": version("yiju"), **models, "llm": settings.section(LlmSettings).model}

@@ -36,6 +36,11 @@ def holds(condition: Condition, value: Decimal) -> bool:
     return all(_COMPARE[term.comparator](value, term.value) for term in condition)
 
 
+def forbids(condition: Condition) -> bool:
+    """Whether it is `= 0`, as for a clause that forbids a thing outright and states no figure."""
+    return [(term.comparator, term.value) for term in condition] == [("=", 0)]
+
+
 def parse_condition(text: str, unit: str) -> Condition:
     terms = []
     for part in _AND.split(unicodedata.normalize("NFKC", text)):

@@ -9,10 +9,10 @@ from typing import TypeVar
 from dateutil.relativedelta import relativedelta
 
 from ..materials.codes import birth_date
-from ..materials.facts import CreditReport, Enforcement, Fact, IdCard, Registry, Statement
+from ..materials.facts import CreditReport, Enforcement, Fact, IdCard, Registry, Source, Statement
 from ..materials.names import same_name, same_number
 from ..materials.records import is_open
-from .dossier import Application, Unknown, Worksheet, whole_file
+from .dossier import Dossier, Unknown, Worksheet, whole_file
 
 R = TypeVar("R", CreditReport, Enforcement, Registry)
 CENT = Decimal("0.01")
@@ -23,7 +23,7 @@ ROUTINE = ("贷后", "本人", "异议", "post-loan", "self")
 
 def age(sheet: Worksheet) -> int:
     """In whole years on the day of the application."""
-    cards = [c for c in sheet.dossier.of(IdCard) if _theirs(sheet.dossier.form, c.name, c.number)]
+    cards = [c for c in sheet.dossier.of(IdCard) if _theirs(sheet.dossier, c.name, c.number)]
     if card := next((card for card in cards if card.born.value), None):
         born = sheet.read("born", card.born)
     elif not (born := birth_date(sheet.declared("id_number"))):
@@ -33,9 +33,10 @@ def age(sheet: Worksheet) -> int:
 
 
 def statement_income(sheet: Worksheet) -> Decimal:
-    if not (cashflow := sheet.dossier.cashflow):
-        raise Unknown("no_record", "statement")
-    first = whole_file(sheet.dossier.of(Statement)[0])
+    in_yuan = [each for each in sheet.dossier.of(Statement) if each.currency == "CNY"]
+    if not (in_yuan and (cashflow := sheet.dossier.cashflow)):
+        raise Unknown("no_record", "statement_in_yuan")
+    first = whole_file(in_yuan[0])
     sheet.note("qualifying_total", cashflow.qualifying_total, "CNY", first)
     sheet.note("statement_months", len(cashflow.months), "month", first)
     return sheet.note("statement_income", cashflow.monthly_income, "CNY")
@@ -131,25 +132,32 @@ def enquiries(sheet: Worksheet, months: int) -> int:
 
 
 def open_enforcement(sheet: Worksheet) -> int:
-    form = sheet.dossier.form
-    papers = [p for p in sheet.dossier.of(Enforcement) if _theirs(form, p.name, p.id_number)]
-    paper = latest(sheet, papers, "courts")
-    record, origin = sheet.ask("courts", papers=bool(paper))
-    cases = set()
-    for case in record.cases if record else ():
-        if is_open(case.status):
-            cases.add(sheet.note("court_case", case.number, "", origin))
-    for listed in paper.cases if paper else ():
-        assert paper
-        number = listed.id_number.value or paper.id_number.value
-        if listed.open and not number:
-            sheet.lacks("unverified", "enforcement")  # a name alone is no match
-        elif listed.open and same_number(number or "", form.id_number or ""):
-            where = listed.number.source or whole_file(paper)
-            cases.add(sheet.note("court_case", listed.number.value or "?", "", where))
-    if not cases and (where_else := origin or (paper and whole_file(paper))):
-        sheet.note("court_cases", 0, "count", where_else)
-    return len(cases)
+    """Against the applicant or their company. The latest printout tells how a case stands."""
+    dossier = sheet.dossier
+    company, code = dossier.company()
+    papers = sorted(dossier.of(Enforcement), key=lambda paper: paper.date.value or dt.date.min)
+    personal = [p for p in papers if _theirs(dossier, p.name, p.id_number)]
+    search = latest(sheet, personal, "courts")
+    record, origin = sheet.ask("courts", papers=bool(search))
+    printed: dict[str, Source | None] = {}
+    for paper in papers:
+        for index, case in enumerate(paper.cases):
+            key = case.number.value or f"#{index + 1}"
+            number = case.id_number.value or paper.id_number.value or ""
+            named = case.name.value or paper.name.value or ""
+            if any(same_number(number, own) for own in (*_numbers(dossier), code)):
+                printed[key] = (case.number.source or whole_file(paper)) if case.open else None
+            elif case.open and not number and (paper in personal or same_name(named, company)):
+                sheet.lacks("unverified", "enforcement")  # a name alone is no match
+    found = {number: where for number, where in printed.items() if where}
+    found |= (
+        {case.number: origin for case in record.cases if is_open(case.status)} if record else {}
+    )
+    for number, where in found.items():
+        sheet.note("court_case", number, "", where)
+    if not found and (searched := origin or (search and whole_file(search))):
+        sheet.note("court_cases", 0, "count", searched)
+    return len(found)
 
 
 def instalment(amount: Decimal, yearly_rate: Decimal, months: int) -> Decimal:
@@ -177,13 +185,20 @@ def latest(sheet: Worksheet, papers: Sequence[R], source: str) -> R | None:
 
 
 def _credit_report(sheet: Worksheet) -> CreditReport | None:
-    form = sheet.dossier.form
-    reports = [r for r in sheet.dossier.of(CreditReport) if _theirs(form, r.name, r.number)]
+    dossier = sheet.dossier
+    reports = [r for r in dossier.of(CreditReport) if _theirs(dossier, r.name, r.number)]
     return latest(sheet, reports, "bureau")
 
 
-def _theirs(form: Application, name: Fact[str], number: Fact[str]) -> bool:
+def _theirs(dossier: Dossier, name: Fact[str], number: Fact[str]) -> bool:
     """Someone else's record is a conflict of identity, and no ground to refuse the applicant."""
-    if number.value and form.id_number:
-        return same_number(number.value, form.id_number)
-    return not (name.value and form.name) or same_name(name.value, form.name)
+    if number.value:
+        return any(same_number(number.value, own) for own in _numbers(dossier))
+    return not name.value or same_name(name.value, dossier.form.name or "")
+
+
+def _numbers(dossier: Dossier) -> list[str]:
+    """A slip on the form must not hide the records that bear the number on the applicant's card."""
+    form = dossier.form
+    cards = [c for c in dossier.of(IdCard) if same_name(c.name.value or "", form.name or "")]
+    return [form.id_number or "", *(card.number.value or "" for card in cards)]

@@ -20,24 +20,16 @@ from ..materials.invoices.netting import standing
 from ..materials.names import same_name, same_number
 from ..materials.records import is_active
 from .credit import latest, ratio
-from .dossier import Dossier, Unknown, Worksheet, whole_file
+from .dossier import Unknown, Worksheet, whole_file
 
 ROWS_SHOWN = 10
-
-
-def company_of(dossier: Dossier) -> tuple[str, str]:
-    """The name and credit code of the applicant's business, from the form or else the licence."""
-    form, licences = dossier.form, dossier.of(Licence)
-    name = form.company or next((paper.name.value for paper in licences), None)
-    code = form.credit_code or next((paper.code.value for paper in licences), None)
-    return name or "", code or ""
 
 
 def identity_conflicts(sheet: Worksheet) -> int:
     """Names and numbers that differ from the form's."""
     dossier = sheet.dossier
     name, number = sheet.declared("name"), sheet.declared("id_number")
-    company, code = company_of(dossier)
+    company, code = dossier.company()
 
     def differs(label: str, fact: Fact[str], same: Callable[[str, str], bool], *own: str) -> bool:
         found = sheet.try_read(label, fact)
@@ -90,7 +82,7 @@ def statement_faults(sheet: Worksheet) -> int:
 
 
 def company_inactive(sheet: Worksheet) -> int:
-    name, code = company_of(sheet.dossier)
+    name, code = sheet.dossier.company()
     papers = [
         paper
         for paper in sheet.dossier.of(Registry)
@@ -152,7 +144,7 @@ def invoices_before_contract(sheet: Worksheet) -> int:
 def invoice_title_conflicts(sheet: Worksheet) -> int:
     """Invoices not between the parties of a contract, and contracts that are someone else's."""
     contracts, conflicts = _contracts(sheet), 0
-    applicant = (company_of(sheet.dossier)[0], sheet.dossier.form.name or "")
+    applicant = (sheet.dossier.company()[0], sheet.dossier.form.name or "")
     for contract in contracts:
         parties = [sheet.read("contract_party", party) for party in _parties(contract)]
         conflicts += not any(same_name(party, own) for party in parties for own in applicant)

@@ -17,7 +17,7 @@ from ..gateway.records import (
     Lookup,
     TaxRecord,
 )
-from ..materials.facts import Cashflow, Document, Fact, Material, Source
+from ..materials.facts import Cashflow, Document, Fact, Licence, Material, Source
 
 D = TypeVar("D", bound=Document)
 T = TypeVar("T")
@@ -66,6 +66,13 @@ class Dossier(Value):
 
     def of(self, kind: type[D]) -> list[D]:
         return [material for material in self.materials if isinstance(material, kind)]
+
+    def company(self) -> tuple[str, str]:
+        """The name and credit code of the applicant's business, by the form or else the licence."""
+        licences = self.of(Licence)
+        name = self.form.company or next((paper.name.value for paper in licences), None)
+        code = self.form.credit_code or next((paper.code.value for paper in licences), None)
+        return name or "", code or ""
 
 
 class Figure(Value):

@@ -16,6 +16,7 @@ Problem = Literal[
     "no_document", "no_article", "reworded", "figure", "unquoted", "amended", "conflict", "advice"
 ]
 LATER_CLAUSES = 5  # looked at for each entry
+DAYS_AHEAD = 5  # the next days on which some text begins or ends
 REMEMBERED = 32
 
 
@@ -50,14 +51,33 @@ def check_rules(
     return found
 
 
-def stale_rules(library: Library, as_of: date | None = None) -> list[Grounds]:
-    """For the summary of an ingest. Empty where the home has not taken up any rules yet."""
+def going_stale(library: Library, rulebook: Rulebook, as_of: date | None = None) -> list[Grounds]:
+    """Entries that fit today, but not a text that is already filed and takes effect later."""
+    day = as_of or date.today()
+    documents = [d for each in BINDING for d in library.documents(each) if not d.draft]
+    turns = {turn for d in documents for turn in (d.effective, d.until) if turn and turn > day}
+    today = check_rules(library, rulebook, day)
+    found: dict[str, Grounds] = {}
+    for turn in sorted(turns)[:DAYS_AHEAD]:
+        for key, grounds in check_rules(library, rulebook, turn).items():
+            if grounds.stale and not today[key].stale and key not in found:
+                found[key] = grounds.model_copy(update={"reason": f"From {turn}: {grounds.reason}"})
+    return list(found.values())
+
+
+def stale_rules(library: Library) -> list[Grounds]:
+    """Stale now or soon. The invented bank's rules count only where its documents are filed."""
     file = rules_file(library.settings)
-    found = check_rules(library, load_rules(file), as_of).values()
+    rulebook = load_rules(file)
+    wanted = set(rulebook.entries)
     if file == SHIPPED:
         held = {quotes.squeeze(d.title) for each in BINDING for d in library.documents(each)}
-        found = [g for g in found if quotes.squeeze(_cited(g.citation)[0]) in held]
-    return [grounds for grounds in found if grounds.stale]
+        entries = rulebook.entries.values()
+        wanted = {e.id for e in entries if quotes.squeeze(_cited(e.clause)[0]) in held}
+    if not wanted:
+        return []
+    found = [*check_rules(library, rulebook).values(), *going_stale(library, rulebook)]
+    return [grounds for grounds in found if grounds.stale and grounds.id in wanted]
 
 
 class _Stale(Exception):
@@ -73,6 +93,7 @@ class _Check:
         for document in self.documents:
             for name in {document.title, document.number, *document.aliases}:
                 self.named[quotes.squeeze(name)].append(document)
+        self.products = sorted(rulebook.products, key=lambda each: -len(each.name))
         self.quoted = defaultdict(list)
         for entry in rulebook.entries.values():
             self.quoted[quotes.squeeze(entry.clause)].append(entry.quote)
@@ -165,6 +186,7 @@ class _Check:
         if not entry.terms():
             return
         since = clause.effective or date.min
+        names = [product.name for product in self.products]
         excused = {quotes.squeeze(citation) for citation in entry.despite}
         for collection in BINDING:
             later = [
@@ -182,18 +204,18 @@ class _Check:
             for hit in shelf.hits([key for key, _ in found], self.day):
                 if quotes.squeeze(hit.citation) in excused:
                     continue
-                for sentence in quotes.rivals(entry.terms(), entry.quote, hit.text):
+                for sentence in quotes.rivals(entry.terms(), entry.quote, hit.text, names):
                     if self._concerns(entry, f"{hit.document}{sentence}"):
                         raise _Stale("conflict", f"The later {hit.citation} says: {sentence}", hit)
 
     def _concerns(self, entry: Entry, text: str) -> bool:
         """Whether a text is about one of the entry's products, or names none."""
         named = []
-        for product in sorted(self.rulebook.products, key=lambda each: -len(each.name)):
+        for product in self.products:
             if product.name in text:
                 named.append(product)
                 text = text.replace(product.name, " ")
-        own = any(product.name in entry.quote for product in self.rulebook.products)
+        own = any(product.name in entry.quote for product in self.products)
         return any(map(entry.covers, named)) if named or own else True
 
 

@@ -13,7 +13,7 @@ from ...retrieval.text import fold
 from .conditions import Condition, Term
 
 ALIKE = 0.6  # the share of a quote's terms that another sentence needs, to be on its subject
-_BREAK = re.compile(r"[。,;:!?|()“”\"「」、]+|\.(?!\d)")
+_BREAK = re.compile(r"[。,;:!?|()“”\"「」、\n]+|\.(?!\d)")
 _OPENING = re.compile(r"^\s*(?:第[^\s条]{1,8}条(?:之.)?|\d+(?:\.\d+)+\s)")
 _SENTENCE = re.compile(r"[。；;\n]|\.\s")
 _EXCEPTION = re.compile(r"但|除外|不受|不适用|\b(?:except|unless|provided that|save)\b")
@@ -79,30 +79,35 @@ def unquoted(required: Condition, text: str, quotes: Sequence[str]) -> str:
     return ""
 
 
-def rivals(required: Condition, quote: str, text: str) -> Iterator[str]:
-    """Sentences on the quote's subject that give another figure in the same unit."""
-    subject = _subject(quote)
+def rivals(required: Condition, quote: str, text: str, names: Sequence[str]) -> Iterator[str]:
+    """Sentences on the quote's subject that give another figure in the same unit.
+
+    The `names` of products are left out of the subject, which they would outweigh.
+    """
+    subject, wanted = _subject(quote, names), {term.unit for term in required}
     known = {quantity.value for quantity in find_quantities(quote)}
     for sentence in _SENTENCE.split(text):
-        units = {q.unit for q in find_quantities(sentence) if q.value not in known}
-        if units & {term.unit for term in required}:
-            shared = subject & _subject(sentence)
+        stated = find_quantities(sentence)
+        if "score" in wanted and all(q.unit != "score" for q in stated):
+            continue  # a limit is no line of the scorecard
+        if any(q.unit in wanted and q.value not in known for q in stated):
+            shared = subject & _subject(sentence, names)
             if shared and len(shared) >= ALIKE * len(subject):
                 yield sentence.strip()
 
 
 @lru_cache(maxsize=4096)
 def _phrases(text: str) -> str:
-    """Cut at punctuation, with quantities spelled alike. Lines may be wrapped anywhere."""
+    """Cut at punctuation, with quantities spelled alike."""
     plain = respell(fold(_OPENING.sub("", text)))
     phrases = (" ".join(phrase.split()) for phrase in _BREAK.split(plain))
     joined = "|".join(filter(None, phrases))
     return "|" + re.sub(r"(?<![a-z]) | (?![a-z])", "", joined) + "|"
 
 
-def _subject(text: str) -> set[str]:
-    for quantity in find_quantities(text):
-        text = text.replace(quantity.text, " ")
+def _subject(text: str, names: Sequence[str]) -> set[str]:
+    for word in (*names, *(quantity.text for quantity in find_quantities(text))):
+        text = text.replace(word, " ")
     return set(terms(re.sub("[的其为]", " ", BEFORE.sub(" ", text))))
 
 

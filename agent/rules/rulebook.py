@@ -17,7 +17,7 @@ from ...retrieval.decoding import decode
 from ...retrieval.errors import InvalidInput
 from ...retrieval.settings import Section, Settings
 from ...retrieval.text import fold
-from .conditions import Condition, Term, parse_condition, parse_figure
+from .conditions import Condition, Term, forbids, parse_condition, parse_figure
 from .measures import MEASURES
 
 SHIPPED = ROOT / "rules" / "rules.toml"
@@ -95,9 +95,7 @@ class Test(Entry):
         return parse_condition(self.condition, MEASURES[self.measure].unit)
 
     def terms(self) -> Condition:
-        # A clause that forbids a thing outright states no figure.
-        stated = tuple(term for term in self.required if (term.comparator, term.value) != ("=", 0))
-        return stated + MEASURES[self.measure].terms
+        return (() if forbids(self.required) else self.required) + MEASURES[self.measure].terms
 
 
 class Rule(Test):

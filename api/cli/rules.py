@@ -52,17 +52,18 @@ def list_rules(file: File = None, as_json: Json = False) -> None:
 @app.command()
 def check(file: File = None, as_of: AsOf = None, as_json: Json = False) -> None:
     """Check every entry against its clause in force. Exits 1 if any is stale."""
-    from ...agent.rules.grounds import check_rules
+    from ...agent.rules.grounds import check_rules, going_stale
 
-    rulebook = _load(file)
-    checked = list(check_rules(open_base().library, rulebook, day(as_of)).values())
-    stale = [grounds for grounds in checked if grounds.stale]
+    library, rulebook, on = open_base().library, _load(file), day(as_of)
+    checked = list(check_rules(library, rulebook, on).values())
+    stale, soon = [each for each in checked if each.stale], going_stale(library, rulebook, on)
     if as_json:
-        print_json({"version": rulebook.version, "checked": len(checked), "stale": stale})
+        found = {"checked": len(checked), "stale": stale, "going_stale": soon}
+        print_json({"version": rulebook.version, **found})
     else:
-        for grounds in stale:
-            say(f"{grounds.id} is stale: {grounds.quote}", "yellow")
-            say(f"  {grounds.reason}")
+        for grounds in (*stale, *soon):
+            say(f"{grounds.id} {'is' if grounds in stale else 'will be'} stale", "yellow")
+            say(f"  The rule: {grounds.quote}\n  {grounds.reason}")
         say(f"{len(checked) - len(stale)} of {len(checked)} entries fit their clauses in force.")
     raise typer.Exit(1 if stale else 0)
 
