@@ -94,7 +94,7 @@ class LanguageModel:
         tools = [{"type": "function", "function": function | {"description": task}}]
         message = self._chat(_prompt(task, material), fast=True, tools=tools)
         try:
-            [call] = message.additional_kwargs.get("tool_calls") or ()
+            [call] = message.additional_kwargs.get("tool_calls") or []
             return schema.model_validate_json(call.function.arguments)
         except (ValueError, AttributeError) as error:
             raise Unavailable("The language model made no usable tool call.") from error
@@ -156,7 +156,7 @@ def _client(config: LlmSettings, model: str) -> Any:
 
     # With no key of our own, both libraries would send OPENAI_API_KEY to this endpoint.
     url, key = str(config.url), config.key or "none"
-    return OpenAILike(
+    return OpenAILike(  # type: ignore[call-arg]  # its constructor takes more than its fields
         model=model,
         api_base=url,
         api_key=key,

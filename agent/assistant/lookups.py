@@ -108,7 +108,8 @@ class Lookups:
         case = self.case if task.customer or task.case else None
         scored = case.review.score.grade if case and case.review.score else None
         lines = []
-        if task.customer and may_see(self._library.scope, task.customer) and self.profile.record:
+        asked = task.customer and may_see(self._library.scope, task.customer)
+        if asked and self.profile.record:
             lines = [
                 say("loan_rate", who=task.customer, product=loan.product, rate=f"{loan.rate}%")
                 + self._origin(self.profile)
@@ -119,6 +120,8 @@ class Lookups:
             case.review.rate.product if case and case.review.rate else ""
         ):
             lines.append(self._rate(self._calculator(product).rate(task.grade or scored)))
+        if not lines and asked and self.profile.status == "unavailable":
+            return [say("source_down", who=task.customer, code=self.profile.code)]
         return lines or [say("no_rate", who=task.case or task.customer)]
 
     @cached_property

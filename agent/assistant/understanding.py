@@ -98,7 +98,9 @@ class Interpreter:
             tasks = more
         else:
             if requests[0][0].intent == "unclear" and not short:
-                requests = [(self._ask_model(message, earlier) or requests[0][0], named)]
+                suggested = self._ask_model(message, earlier)
+                if suggested and not pieces.takes_back(named.blanked, suggested.intent):
+                    requests = [(suggested, named)]
             found = _with_details(requests, named, focus)
             tasks = [task.model_copy(update={"message": message}) for task in found]
         return _plan(tasks[:MOST_TASKS], named, focus)
@@ -187,7 +189,7 @@ def _with_details(
         if len(named.customers) + len(named.cases) == 1 and not named.stranger:
             around = Focus(customer="".join(named.customers), case="".join(named.cases))
     for task, mentions in requests:
-        before = (tasks or focus.last or [None])[-1]
+        before = next(reversed(tasks or focus.last), None)
         if before and task.intent == "rule":
             task = task.model_copy(update={"question": pieces.with_topic(task.text, before.text)})
         elif before and task.intent in ("limit", "rate") and before.intent != "account":

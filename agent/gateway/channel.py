@@ -70,7 +70,8 @@ class Channel:
         try:
             # `call` would hold the breaker's lock, and let one request through at a time.
             with self._breaker.calling():
-                return retrying(self._in_turn, attempt)
+                result: T = retrying(self._in_turn, attempt)
+            return result
         except pybreaker.CircuitBreakerError as error:
             raise Fault("circuit_open", "It failed repeatedly, and is being rested.") from error
         finally:

@@ -1,17 +1,38 @@
 """What is asked of a source and what is kept of its reply. Other fields are dropped unread."""
 
 import datetime as dt
+from collections.abc import Callable
+from contextlib import suppress
 from decimal import Decimal
 from typing import Annotated, Generic, Literal, TypeVar
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, ConfigDict, Field, WrapValidator, model_validator
 
+from ...retrieval.dates import parse_date
 from ...retrieval.documents import Value
+from ...retrieval.errors import InvalidInput
+from ...retrieval.numerals import parse_number
 from ...retrieval.text import unify
+
+
+def _spelt(parse: Callable[[str], object]) -> WrapValidator:
+    """Also accept a value as people write it: 2026年5月20日, 86,000.00."""
+
+    def read(value: object, usual: Callable[[object], object]) -> object:
+        try:
+            return usual(value)
+        except ValueError:
+            with suppress(InvalidInput):
+                return usual(parse(str(value)))
+            raise
+
+    return WrapValidator(read)
+
 
 Kind = Literal["account", "bureau", "registry", "courts", "tax"]
 Identifier = Annotated[str, AfterValidator(lambda text: "".join(unify(text).split()).upper())]
-Money = Annotated[Decimal, Field(ge=0)]
+Money = Annotated[Decimal, Field(ge=0), _spelt(parse_number)]
+Day = Annotated[dt.date, _spelt(parse_date)]
 Count = Annotated[int, Field(ge=0)]
 IDENTIFIERS = ("customer", "id_number", "credit_code")
 
@@ -26,17 +47,28 @@ class Party(Value):
     credit_code: Identifier = ""
 
 
-class Record(Value):
+class Supplied(Value):
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _blank_is_absent(cls, given: object) -> object:
+        if isinstance(given, dict):
+            return {name: value for name, value in given.items() if value not in (None, "")}
+        return given
+
+
+class Record(Supplied):
     """A field that a check rests on has no default, so that `{}` never reads as a clean record."""
 
     customer: Identifier = ""
     id_number: Identifier = Field(default="", repr=False)
     credit_code: Identifier = ""
     name: str = Field(default="", repr=False)
-    date: dt.date | None = None  # on which the source says it was true
+    date: Day | None = None  # on which the source says it was true
 
 
-class Loan(Value):
+class Loan(Supplied):
     product: str
     balance: Money
     rate: Decimal | None = None  # per cent a year
@@ -51,8 +83,8 @@ class Account(Record):
     loans: tuple[Loan, ...]
 
 
-class BureauEnquiry(Value):
-    date: dt.date
+class BureauEnquiry(Supplied):
+    date: Day
     reason: str
 
 
@@ -66,15 +98,15 @@ class BureauReport(Record):
 class Company(Record):
     status: str
     representative: str | None = Field(default=None, repr=False)
-    established: dt.date | None = None
+    established: Day | None = None
     abnormal: bool | None = None  # on the 经营异常名录
 
 
-class CourtCase(Value):
+class CourtCase(Supplied):
     number: str
     status: str
     court: str | None = None
-    filed: dt.date | None = None
+    filed: Day | None = None
     amount: Money | None = None
     dishonest: bool = False
     spending_limited: bool = False

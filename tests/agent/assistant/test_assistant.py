@@ -150,6 +150,7 @@ def test_an_empty_look_up_differs_from_a_failed_one(library, home):
         assert assistant.send("C404的余额").text == "没有查到C404的记录。"
         assert not assistant.send("给C405解冻").parts[0].ticket
         assert "不可用" in assistant.send("C500的余额").text
+        assert "不可用" in assistant.send("C500的利率是多少").text
 
 
 def test_old_turns_are_summarised_and_expire_but_confirmations_stay(send, library, home):

@@ -143,3 +143,10 @@ def test_a_model_is_asked_by_tool_then_json_only_when_unclear(library, script, e
         interpreter.plan("C001有没有逾期", Focus())
         assert brief(interpreter.plan("帮忙处理下C001", Focus()).tasks) == expected
     assert len(service.requests) == calls and "tools" in service.requests[0].body
+
+
+def test_a_model_cannot_revive_a_request_that_was_taken_back(library):
+    with Service(completion(call={"intent": "unfreeze"})) as service:
+        llm = {"url": service.url, "model": "m"}
+        interpreter = Interpreter(Library(Settings.load(library.settings.home, llm=llm)))
+        assert brief(interpreter.plan("不要给C006解冻", Focus()).tasks) == "unclear ?"

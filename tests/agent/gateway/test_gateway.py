@@ -210,6 +210,21 @@ def test_a_file_of_another_shape_clears_nobody(tmp_path, rows):
     assert from_file(tmp_path, rows).courts(PARTY).code == "bad_reply"
 
 
+def test_values_may_be_spelt_as_people_do_unless_ambiguous(tmp_path):
+    case = {"number": 482, "status": "执行中", "filed": "2026年5月20日", "amount": "86,000.00"}
+    rows = [
+        {"customer": "K1", "name": None, "cases": [case | {"court": ""}]},
+        {"customer": "K2", "cases": [case | {"filed": "01/02/2026"}]},
+        {"customer": "K3", "cases": None},
+        {"customer": "K4", "cases": [case | {"amount": "-86,000.00"}]},
+    ]
+    gateway = from_file(tmp_path, rows)
+    [found] = gateway.courts(Party(customer="K1")).record.cases
+    assert (str(found.filed), found.amount, found.court) == ("2026-05-20", 86000, None)
+    for customer, field in {"K2": "filed", "K3": "cases", "K4": "amount"}.items():
+        assert field in gateway.courts(Party(customer=customer)).detail
+
+
 def test_a_source_needs_one_place(tmp_path):
     with pytest.raises(InvalidInput, match="either file or url"):
         Gateway(Settings.load(tmp_path, sources={"tax": [{"name": "x"}]}))
