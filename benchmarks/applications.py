@@ -163,8 +163,13 @@ def _marks(applicant: Applicant, case: Case) -> Iterator[str]:
         (f.measurement.value, values[f.measure]) for f in review.findings if f.measure in values
     ]
     if review.limit and review.score and review.rate:
-        given = (review.limit.low, review.limit.high, review.score.score, review.rate.low * 100)
-        pairs += zip(map(Decimal, given), terms.values(), strict=True)
+        given = (
+            review.limit.low,
+            review.limit.high,
+            Decimal(review.score.score),
+            review.rate.low * 100,
+        )
+        pairs += zip(given, terms.values(), strict=True)
     for value, truth in pairs:
         if value is None or abs(Fraction(value) - truth) > Fraction(1, 10**20):
             yield "wrong_value"

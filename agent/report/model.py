@@ -41,6 +41,11 @@ class Check(Value):
     clause: Hit | None
 
     @property
+    def mark(self) -> tuple[str, str]:
+        """The label of its result. Only a failure shows how grave the rule is."""
+        return ("severity", self.severity) if self.status == "failed" else ("status", self.status)
+
+    @property
     def text(self) -> str:
         return " ".join(sentence.text for sentence in self.sentences)
 

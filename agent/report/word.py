@@ -34,7 +34,10 @@ def to_word(report: Report) -> bytes:
     page.heading(report.conclusion)
     page.sentences((*report.summary, *report.notices))
     section("missing", report.missing)
-    section("flags", [sentence for check in report.flags for sentence in check.sentences])
+    if report.flags:
+        page.heading(words("page", "flags"))
+    for check in report.flags:
+        page.text(f"[{words(*check.mark)}] {check.text}", "List Bullet")
     section("handover", report.handover)
     section("advice", report.advice)
     section("terms", report.terms)

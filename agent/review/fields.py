@@ -1,6 +1,7 @@
 """The fields of an application form: what people call them, and how they write the values."""
 
 import re
+import unicodedata
 from decimal import Decimal
 from typing import Any, NamedTuple
 
@@ -89,7 +90,7 @@ def read_value(found: Label, text: str) -> tuple[str, Any]:
             return field, parse_date(text)
         case "customer" | "id_number" | "credit_code":
             return field, _number(text, field)
-    return field, " ".join(text.split())
+    return field, " ".join(unicodedata.normalize("NFC", text).split())
 
 
 def _money(text: str, found: Label) -> Decimal:
@@ -128,6 +129,8 @@ def _months(text: str, note: str) -> int:
 
 def _number(text: str, field: str) -> str:
     number = "".join(unify(text).split()).upper().strip("'=\"")
+    if re.fullmatch(r"[\d,]+(?:\.0+)?", number):  # a spreadsheet took it for a number
+        number = number.partition(".")[0].replace(",", "")
     rounded = field == "id_number" and re.fullmatch(r"\d{15}000", number) and not valid_id(number)
     if rounded or re.fullmatch(r"\d\.\d+E\+?\d+", number):
         raise InvalidInput(

@@ -15,21 +15,26 @@ import yaml
 from ...ingest.read import read_blocks
 from ...ingest.readers.sheets import grids
 from ...retrieval.decoding import decode
-from ...retrieval.errors import InvalidInput, Unreadable
+from ...retrieval.errors import InvalidInput, Unreadable, YijuError
 from ...retrieval.settings import Settings
 from ..materials.facts import Source
 from ..rules.dossier import Application
 from .fields import Label, label, read_value
 
-NAMED = re.compile(r"申请[表书单]|申請|^申请$|application|(?<![a-z])form(?![a-z])", re.IGNORECASE)
+NAMED = re.compile(r"申[请請][表书書单]|^申请$|application|(?<![a-z])form(?![a-z])")
+_ANOTHER_FORM = re.compile("征信|授权|开户|发票|consent|authori[sz]ation|tax")
 TREES = (".toml", ".json", ".yaml", ".yml")
 SHEETS = (".csv", ".tsv", ".xlsx", ".xls")
 TEXTS = (".txt", ".md", "")
 LARGEST = 200_000  # bytes, for a file whose name does not call it a form
+MOST_ROWS = 300  # and columns; a longer table is a statement
 _OF_THE_LOAN = {"product", "amount", "term", "monthly_income", "annual_income", "purpose"}
 _OTHER_PARTY = re.compile(
     r"配偶|联系人|担保|保证人|共同|spouse|contact|guarantor|co.?(?:borrower|applicant)"
 )
+# As people type them: TOML wants a Chinese key in quotes, and YAML a narrow colon and a space.
+_BARE_KEY = re.compile(r"^ {0,8}([\u4e00-\u9fff][^\s=\"']{0,30}) {0,20}=", re.MULTILINE)
+_WIDE_COLON = re.compile(r"^( {0,8}[^\s:：#]{1,30})(?:：|:(?=\S))", re.MULTILINE)
 _CUT = re.compile(r"[:：=\t|]|\s{2,}|[,，;；](?!\d{3}(?!\d))")
 
 
@@ -42,28 +47,29 @@ class Entry(NamedTuple):
 def read_form(name: str, data: bytes, settings: Settings) -> Application | None:
     """None if the file is something else."""
     path = PurePath(name.lower())
-    named = NAMED.search(path.stem) is not None
-    if not named and (len(data) > LARGEST or path.suffix not in TREES + SHEETS + TEXTS):
+    named = NAMED.search(path.stem) and not _ANOTHER_FORM.search(path.stem)
+    typed = path.suffix in TREES + SHEETS + TEXTS
+    if not named and (len(data) > LARGEST or not typed):
         return None
     try:
-        entries = list(_entries(name, data, settings))
-    except Unreadable as error:
-        if named or path.suffix in TREES:
+        entries, confidence = _typed(name, data) if typed else _printed(name, data, settings)
+    except YijuError as error:
+        if typed and (named or path.suffix in TREES):
             raise InvalidInput(f"{name}: {error}") from None
-        return None
+        return None  # it is reported with the other files that cannot be read
     fields = {entry.label.field for entry in entries}
     # A contract, too, has a product, an amount and a term, and a loan contract has a borrower.
     telling = (
         fields & {"monthly_income", "annual_income", "consent"} or {"product", "name"} < fields
     )
-    if not (
-        fields if named or path.suffix in TREES else len(fields & _OF_THE_LOAN) > 1 and telling
-    ):
+    if not (fields if named else telling and len(fields & _OF_THE_LOAN) > 1):
         return None
-    return _application(name, hashlib.sha256(data).hexdigest(), entries)
+    origin = Source(file=name, sha256=hashlib.sha256(data).hexdigest(), confidence=confidence)
+    return _application(origin, entries)
 
 
-def _application(name: str, sha256: str, entries: list[Entry]) -> Application:
+def _application(origin: Source, entries: list[Entry]) -> Application:
+    name = origin.file
     values: dict[str, Any] = {}
     sources = {}
     monthly = any(e.label.field == "monthly_income" and e.text.strip() for e in entries)
@@ -79,32 +85,38 @@ def _application(name: str, sha256: str, entries: list[Entry]) -> Application:
             continue
         if values.setdefault(field, value) != value:
             raise InvalidInput(f"{where}: {field} is given twice, with different values.")
-        sources[field] = Source(file=name, sha256=sha256, line=entry.line)
+        sources[field] = origin.model_copy(update={"line": entry.line})
     if values.get("date", date.min) > date.today() + timedelta(days=1):
         raise InvalidInput(f"{name}: the application is dated {values['date']}, in the future.")
     return Application(**values, sources=sources)
 
 
-def _entries(name: str, data: bytes, settings: Settings) -> Iterator[Entry]:
+def _typed(name: str, data: bytes) -> tuple[list[Entry], float]:
     suffix = PurePath(name.lower()).suffix
     if suffix in TREES:
-        return _from_tree(_tree(decode(data), suffix))
+        return list(_from_tree(_tree(decode(data), suffix))), 1.0
     if suffix in SHEETS:
-        return (entry for grid in grids(name, data) for entry in _from_rows(grid.rows))
-    if suffix in TEXTS:
-        return _from_rows([_cells(line) for line in decode(data).splitlines()])
+        return [entry for grid in grids(name, data) for entry in _from_rows(grid.rows)], 1.0
+    return list(_from_rows([_cells(line) for line in decode(data).splitlines()])), 1.0
+
+
+def _printed(name: str, data: bytes, settings: Settings) -> tuple[list[Entry], float]:
+    """With the confidence of the least certain line that was used."""
     blocks = read_blocks(name, data, settings).blocks
-    return _from_rows([list(b.row.cells) if b.row else _cells(b.text) for b in blocks])
+    entries = list(_from_rows([list(b.row.cells) if b.row else _cells(b.text) for b in blocks]))
+    used = (region for e in entries if e.line for region in blocks[e.line - 1].regions)
+    return entries, min((region.confidence for region in used), default=1.0)
 
 
 def _tree(text: str, suffix: str) -> Any:
+    text = "\n".join(text.replace("\xa0", " ").splitlines())
     try:
         if suffix == ".toml":
-            return tomllib.loads(text, parse_float=Decimal)
+            return tomllib.loads(_BARE_KEY.sub(r'"\1" =', text), parse_float=Decimal)
         if suffix == ".json":
             return json.loads(text, parse_float=Decimal)
         # Every value stays text: YAML would read customer 007 as 7, and "no" as false.
-        return yaml.load(text[:LARGEST], Loader=yaml.BaseLoader)
+        return yaml.load(_WIDE_COLON.sub(r"\1: ", text[:LARGEST]), Loader=yaml.BaseLoader)
     except (ValueError, yaml.YAMLError, RecursionError) as error:
         cause = getattr(error, "problem", None) or error
         line = f", line {mark.line + 1}" if (mark := getattr(error, "problem_mark", None)) else ""
@@ -140,6 +152,8 @@ def _cells(line: str) -> list[str]:
 def _from_rows(rows: list[list[str]]) -> Iterator[Entry]:
     """Each name is followed by its value, or a row of names stands above a row of values."""
     filled = [(line, row) for line, row in enumerate(rows, 1) if any(map(str.strip, row))]
+    filled = [(line, row[:MOST_ROWS]) for line, row in filled[:MOST_ROWS]]
+    names_on_right = not any(label(row[0]) for _, row in filled)
     for index, (line, row) in enumerate(filled):
         labels = [label(cell) for cell in row]
         heads = {found.field for found in labels if found}
@@ -148,11 +162,13 @@ def _from_rows(rows: list[list[str]]) -> Iterator[Entry]:
             if len(heads & _OF_THE_LOAN) < 2:
                 return  # the table of a statement
             if len(below) > 1 and sum(map(bool, below[1][1])) >= len(heads):
-                raise Unreadable("it lists several applications. Give each a folder of its own.")
+                raise Unreadable("it has several rows of values. Keep one application in one row.")
             for line, values in below[:1]:
                 pairs = zip(labels, values, strict=False)
                 yield from (Entry(found, text, line) for found, text in pairs if found)
             return
+        if len(row) == 2 and labels[1] and not labels[0] and names_on_right:
+            yield Entry(labels[1], row[0], line)
         for column, found in enumerate(labels):
             if found:
                 after = [n for n in range(column + 1, min(column + 3, len(row))) if row[n].strip()]

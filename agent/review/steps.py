@@ -27,6 +27,8 @@ from .similar import similar_cases
 from .state import CLOSING, Case, CaseStatus, Cause, ReviewSettings, Step
 from .store import CaseStore
 
+UNDERMINING = ("statement_faults", "identity_conflicts")
+
 log = logging.getLogger(__name__)
 
 
@@ -43,14 +45,14 @@ class Steps:
         if case.review.stuck and name not in CLOSING:
             return case
         try:
-            case = getattr(self, name)(case)
+            after: Case = getattr(self, name)(case)
         except Exception as error:
             # The message of an unforeseen error may quote the applicant's data.
             cause = str(error) if isinstance(error, YijuError) else type(error).__name__
             where = "".join(traceback.format_tb(error.__traceback__)[-1:])
             log.error("Step %s of %s failed: %s\n%s", name, case.id, cause, where)
             return interrupted(case, name, "error")
-        return case.reviewed(done=tuple(dict.fromkeys((*case.review.done, name))))
+        return after.reviewed(done=tuple(dict.fromkeys((*case.review.done, name))))
 
     def collect(self, case: Case) -> Case:
         return collect(case, self.store.vault(case.id), self._gateway, self.library.settings)
@@ -91,7 +93,9 @@ class Steps:
             confidence=confidence(review.findings),
         )
         case = hand_over(case, *self._causes(case))
-        if case.review.findings and case.review.recommendation != "reject":
+        # No limit is worked out from a statement that may be forged, or someone else's.
+        suspect = any(f.status == "failed" and f.measure in UNDERMINING for f in review.findings)
+        if review.findings and not suspect and case.review.recommendation != "reject":
             case = case.reviewed(**self._calculated(case))
         return case
 

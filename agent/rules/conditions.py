@@ -38,7 +38,7 @@ def holds(condition: Condition, value: Decimal) -> bool:
 
 def forbids(condition: Condition) -> bool:
     """Whether it is `= 0`, as for a clause that forbids a thing outright and states no figure."""
-    return [(term.comparator, term.value) for term in condition] == [("=", 0)]
+    return [(term.comparator, term.value) for term in condition] == [("=", Decimal(0))]
 
 
 def parse_condition(text: str, unit: str) -> Condition:

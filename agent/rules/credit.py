@@ -24,6 +24,7 @@ ROUTINE = ("贷后", "本人", "异议", "post-loan", "self")
 def age(sheet: Worksheet) -> int:
     """In whole years on the day of the application."""
     cards = [c for c in sheet.dossier.of(IdCard) if _theirs(sheet.dossier, c.name, c.number)]
+    born: dt.date | None
     if card := next((card for card in cards if card.born.value), None):
         born = sheet.read("born", card.born)
     elif not (born := birth_date(sheet.declared("id_number"))):

@@ -1,8 +1,7 @@
 """`yiju cases`: the review queue, supplements, decisions, filing and erasure."""
 
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -10,11 +9,6 @@ from .output import Json, print_json, say
 from .review import Files, Language, Out, Password, open_cases, show_case, stop_at_once
 
 app = typer.Typer(name="cases", help="List, show, supplement, decide, file and erase cases.")
-
-
-class Outcome(StrEnum):
-    approve = "approve"
-    reject = "reject"
 
 
 Id = Annotated[str, typer.Argument(metavar="CASE", help="A case's id, or `last` for the newest.")]
@@ -77,17 +71,17 @@ def supplement(
 @app.command()
 def decide(
     case: Annotated[str, typer.Argument(metavar="CASE")],
-    outcome: Outcome,
+    outcome: Literal["approve", "reject"],
     reason: Annotated[str, typer.Option(help="Needed unless it is what was recommended.")] = "",
     revision: Annotated[int | None, typer.Option(help="Refuse if the case changed since.")] = None,
     as_json: Json = False,
 ) -> None:
     """Record your decision, under the name you are signed in with. It is final."""
-    done = open_cases().decide(case, outcome.value, reason, revision)
+    done = open_cases().decide(case, outcome, reason, revision)
     if as_json:
         print_json({"case": done.id, "status": done.status, "decision": done.decision})
     else:
-        say(f"{done.id}: {outcome.value} recorded.")
+        say(f"{done.id}: {outcome} recorded.")
 
 
 @app.command()

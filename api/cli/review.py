@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import signal
 import time
-from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
@@ -18,11 +17,7 @@ if TYPE_CHECKING:
 app = typer.Typer()
 
 
-class Tongue(StrEnum):
-    zh = "zh"
-    en = "en"
-
-
+Tongue = Literal["zh", "en"]
 Files = Annotated[list[Path], typer.Argument(exists=True, help="A folder, a ZIP or files.")]
 Language = Annotated[Tongue | None, typer.Option(case_sensitive=False, help="Of the report.")]
 Out = Annotated[Path | None, typer.Option(file_okay=False, help="Write the reports here.")]
@@ -50,7 +45,7 @@ def review(
     case = cases.submit(
         walk(paths),
         wait=True,
-        language=language and language.value,
+        language=language,
         as_of=day(as_of),
         tags=dict(pairs(tag)),
         password=password,
@@ -101,7 +96,7 @@ def show_case(
         else:
             say(f"{case.id} is in progress. Done: {', '.join(case.review.done) or 'nothing yet'}.")
         return
-    report = cases.report(case.id, language and language.value)
+    report = cases.report(case.id, language)
     files = save(report, out or cases.report_folder(case.id))
     if as_json:
         findings = [{**dict(check), "text": check.text} for check in report.flags]
@@ -115,7 +110,7 @@ def show_case(
     for sentence in (*report.summary, *report.missing):
         say(f"  {sentence.text}")
     for check in report.flags:
-        say(f"  [{words('severity', check.severity)}] {check.text}")
+        say(f"  [{words(*check.mark)}] {check.text}")
     for sentence in (*report.concerns, *report.handover, *report.advice, *report.terms):
         say(f"  {sentence.text}")
     say("  " + " ".join(sentence.text for sentence in report.notices))

@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from support.render import pdf
 from support.review import SAMPLES
 from yiju.agent.review.form import read_form
 from yiju.retrieval.errors import InvalidInput
@@ -76,6 +77,9 @@ FORMS = {
         [["：".join(row) for row in ROWS[n : n + 2]] for n in range(0, 9, 2)], "  "
     ),
     "table.md": lines([["", *row, ""] for row in ROWS], " | "),
+    "reversed.csv": lines([row[::-1] for row in ROWS], ","),
+    "typed.yaml": lines(ROWS, "："),
+    "typed.toml": lines([[name, f'"{value}"'] for name, value in ROWS], " = "),
     "book.xlsx": workbook([["贷款申请表"], [], *([None, *row] for row in ROWS)]),
     "four-columns.xlsx": workbook([[*ROWS[n], *ROWS[n + 1]] for n in range(0, 8, 2)] + ROWS[8:]),
     "申请表.docx": word(ROWS),
@@ -94,6 +98,10 @@ def test_every_way_of_saving_a_form_reads_alike(name):
     assert read(name, FORMS[name]) == RIGHT
 
 
+def test_a_printed_form():
+    assert read("申请表.pdf", pdf([f"{name}：{value}" for name, value in ROWS])) == RIGHT
+
+
 def test_a_field_knows_its_line():
     assert read_form("a.csv", FORMS["gbk.csv"], Settings()).sources["amount"].line == 8
 
@@ -102,6 +110,7 @@ def test_no_material_is_taken_for_a_form():
     for file in SAMPLES.glob("0*/*"):
         is_form = file.stem in ("申请表", "application")
         assert bool(read(f"scan{file.suffix}", file.read_bytes())) == is_form, file
+    assert not read("consent form.txt", "Name: Li Na\nDate: 2026-07-01")
     assert not read(
         "合同.txt", "购销合同\n产品名称：钢材\n金额：50000元\n期限：三个月内交货\n日期：另行约定"
     )
@@ -131,7 +140,7 @@ def test_a_doubtful_value_is_refused_with_its_cause(line, cause):
 
 def test_a_sheet_of_several_applicants_is_refused():
     names, values = zip(*ROWS, strict=True)
-    with pytest.raises(InvalidInput, match="several applications"):
+    with pytest.raises(InvalidInput, match="several rows"):
         read("申请表.csv", lines([names, values, values], ","))
 
 

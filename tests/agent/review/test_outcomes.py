@@ -1,10 +1,12 @@
 """What a review concludes from an applicant's files."""
 
+from dataclasses import replace
 from datetime import date
 from decimal import Decimal
 
 import pytest
 
+from support.render import pdf
 from support.review import SAMPLES, applicant, court_search, files, flags, trader
 from yiju.benchmarks.papers import papers
 from yiju.ingest.sources import walk
@@ -37,7 +39,7 @@ def test_the_shipped_applications(cases, folder, conclusion, failed):
     assert cases.report(case.id).conclusion == conclusion
     assert flags(case) == dict.fromkeys(failed, "failed")
     assert case.review.handover == (("rule",) if "handover" in folder else ())
-    assert (case.review.limit is None) == ("reject" in folder)
+    assert (case.review.limit is None) == ("reject" in folder or "statement-integrity" in failed)
     assert {hit.collection for hit in case.review.similar} == {"case"}
 
 
@@ -137,3 +139,14 @@ def test_a_file_that_nobody_read_lowers_confidence_until_it_is_replaced(cases):
         cases.supplement(case.id, [("补充.txt", better)], wait=True).review.recommendation
         == "approve"
     )
+
+
+def test_an_encrypted_file_is_read_when_its_password_follows(cases):
+    person = applicant(absent="credit_report")
+    report = papers(replace(person, absent=""))["信用报告.txt"].decode().splitlines()
+    uploads = files(person, {"信用报告.pdf": pdf(report, password="246810")})
+    case = cases.submit(uploads, wait=True)
+    assert [missing.item for missing in case.review.missing] == ["credit_report"]
+    assert "password" in cases.report(case.id).materials[-1].place
+    again = cases.submit(uploads, wait=True, password="246810")
+    assert (again.id, again.supplements, again.review.recommendation) == (case.id, 0, "approve")
