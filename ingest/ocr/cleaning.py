@@ -80,7 +80,7 @@ def lift_rules(grey: Grey, em: float) -> tuple[list[Rule], list[Rule]]:
 
 
 def overlooked(grey: Grey, quads: Quads, em: float) -> Quads:
-    """Ink the size of a character, level with a line but in none: the detector skips 1 and 二."""
+    """Ink the size of a character, level with a line but in none: the detector skips a 1."""
     ink = (grey < 185).astype(np.uint8)
     for quad in quads:
         cv2.fillConvexPoly(ink, quad.astype(np.int32), (0,))
@@ -89,12 +89,7 @@ def overlooked(grey: Grey, quads: Quads, em: float) -> Quads:
     found = []
     for x, y, w, h in _boxes(np.asarray(cv2.dilate(ink, np.ones((2 * reach + 1,) * 2)), np.uint8)):
         middle, wide, high = y + h / 2, (w - 2 * reach) / em, (h - 2 * reach) / em
-        if (
-            max(wide, high) > 0.55
-            and wide < 3
-            and high < 1.3
-            and np.abs(middles - middle).min() < em / 3
-        ):
+        if high > 0.55 and wide < 3 and high < 1.3 and np.abs(middles - middle).min() < em / 3:
             top, bottom = middle - 0.7 * em, middle + 0.7 * em
             found.append([[x, top], [x + w, top], [x + w, bottom], [x, bottom]])
     return np.array(found[:200], np.float32).reshape(-1, 4, 2)

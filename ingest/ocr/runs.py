@@ -27,6 +27,7 @@ def runs_of(read: Recognised, line: Grey, quad: Quads, down: Sequence[Rule]) -> 
         ink = ~ink
     top, bottom = _ink_rows(ink.sum(axis=1))
     em = max((bottom - top) / 0.92, 0.6 * height)
+    size = _size_by_x_height(read, ink) or em
     inked = np.flatnonzero(ink[top:bottom].any(axis=0))
     if not len(inked) or not "".join(read.characters).strip():
         return
@@ -69,7 +70,7 @@ def runs_of(read: Recognised, line: Grey, quad: Quads, down: Sequence[Rule]) -> 
             along = (start + end) / 2 / width
             y = float(quad[0, 1] + along * (quad[1, 1] - quad[0, 1])) + (top + bottom) / 2
             sure = confidence(read.characters[first:last], scores[first:last])
-            yield Run(text, left + start, y - em / 2, left + end + 1, y + em / 2, em, False, sure)
+            yield Run(text, left + start, y - em / 2, left + end + 1, y + em / 2, size, False, sure)
 
 
 def weight(line: Grey) -> float:
@@ -88,6 +89,16 @@ def _beside_unread_ink(read: Recognised, band: Grey, em: float) -> Iterator[int]
         end = read.places[index + 1] - halves[index + 1]
         if end - start > 0.5 * em and marked[int(start) : int(end) + 1].mean() > 0.8:
             yield from (index + side for side in (0, 1) if pair[side].isdecimal())
+
+
+def _size_by_x_height(read: Recognised, ink: np.ndarray) -> float:
+    """For English, whose full height depends on whether the line happens to have a p or a g."""
+    lower = sum("a" <= character <= "z" for character in read.characters)
+    if lower < max(4, len(read.characters) / 2):
+        return 0
+    counts = ink.sum(axis=1)
+    dense = np.flatnonzero(counts > 0.45 * counts.max())
+    return min(float(dense[-1] - dense[0] + 1) / 0.5, len(counts))
 
 
 def _ink_rows(counts: np.ndarray) -> tuple[int, int]:

@@ -1,7 +1,8 @@
 """Reading a page from its picture."""
 
 import math
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -46,7 +47,8 @@ def read_image(image: "Image", number: int, points: float, engine: Engine) -> Pa
     across, down = cleaning.lift_rules(grey, em)
     runs = _read(grey, quads[~slanted], down, engine)
     lone = _read(grey, cleaning.overlooked(grey, quads, em), down, engine)
-    runs += [run for run in lone if _is_numeral(run, runs)]
+    runs += [run for run in lone if run.text.isdecimal() and run.confidence > 0.9]
+    runs += list(_spaced_numerals(grey, runs, engine))
     _mark_bold(grey, runs)
     for run in runs:
         left, top, right, bottom = (
@@ -67,13 +69,7 @@ def read_runs(image: "Image", page: Page, runs: Sequence[Run], engine: Engine) -
     """Read the given places of a page whose text is level. Those that stay unclear are left out."""
     grey = np.rot90(np.asarray(image.convert("L")), -page.turn)
     scale = grey.shape[1] / page.width
-    lines = []
-    for run in runs:
-        pad = 0.15 * run.size
-        edges = (run.left - pad, run.top - pad, run.right + pad, run.bottom + pad)
-        left, top, right, bottom = (max(round(edge * scale), 0) for edge in edges)
-        corners = [[left, top], [right, top], [right, bottom], [left, bottom]]
-        lines.append(cleaning.cut_out(grey, np.array(corners, np.float32)))
+    lines = [_line_at(grey, run, scale, 0.15) for run in runs]
     found = []
     for run, read in zip(runs, engine.recognise(lines), strict=True):
         text = "".join(read.characters).strip()
@@ -131,19 +127,27 @@ def _read(grey: Grey, quads: Quads, down: list[Rule], engine: Engine) -> list[Ru
     ]
 
 
-def _is_numeral(run: Run, others: list[Run]) -> bool:
-    """A lone stroke is a dash or a speck, unless it stands in a spaced-out 第 一 条."""
-    if run.text.isdecimal():
-        return run.confidence > 0.9
-    opened = any(
-        other.text.endswith("第")
-        and abs(other.middle - run.middle) < other.size
-        and 0 < run.left - other.right < 4 * other.size
-        for other in others
-    )
-    if opened:
-        run.text = {"—": "一", "-": "一", "=": "二"}.get(run.text, run.text)
-    return opened
+def _spaced_numerals(grey: Grey, runs: list[Run], engine: Engine) -> Iterator[Run]:
+    """In a spaced-out 第 二 条 the detector takes the strokes for dashes, and skips them."""
+    for first in [run for run in runs if run.text == "第"]:
+        em = first.size
+        level = [r for r in runs if abs(r.middle - first.middle) < em and r.left > first.right]
+        last = min(level, key=lambda run: run.left, default=first)
+        if last.text[0] in "条條章节節" and last.left - first.right < 8 * em:
+            line = _line_at(grey, replace(first, right=last.left + last.size), 1, 0.35)
+            (read,) = engine.recognise([line])
+            if found := re.search("[一二三四五六七八九十]+", "".join(read.characters)):
+                left, right = first.right + em / 2, last.left - em / 2
+                sure = confidence(read.characters, read.confidences)
+                yield replace(first, text=found[0], left=left, right=right, confidence=sure)
+
+
+def _line_at(grey: Grey, run: Run, scale: float, margin: float) -> Grey:
+    pad = margin * run.size
+    edges = (run.left - pad, run.top - pad, run.right + pad, run.bottom + pad)
+    left, top, right, bottom = (max(round(edge * scale), 0) for edge in edges)
+    corners = [[left, top], [right, top], [right, bottom], [left, bottom]]
+    return cleaning.cut_out(grey, np.array(corners, np.float32))
 
 
 def _mark_bold(grey: Grey, runs: list[Run]) -> None:

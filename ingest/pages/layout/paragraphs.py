@@ -49,7 +49,8 @@ def runs_on(paragraph: Sequence[Line], line: Line, step: float, body: float) -> 
         return False
     if below and line.bottom - last.bottom > max(1.3 * step, 1.6) * em:
         return False
-    heading = last.bold and not line.page.scanned  # a stain can make a scanned line look bold
+    # A stain can make a scanned line look bold, so there a new sentence must follow it.
+    heading = last.bold and (not line.page.scanned or line.text[0].isupper())
     if last.bold != line.bold and (heading or not _is_full(last, line)) and not line.lead:
         return False
     closed, item = bool(_CLOSED.search(last.text[-8:])), opens_item(line.text)

@@ -245,3 +245,12 @@ def test_a_long_screenshot_is_not_shrunk_to_a_strip(ocr):
     tall = Image.new("RGB", (page.width, 6000), "white")
     tall.paste(page, (0, 3000))
     assert plain(ocr(saved([tall], "PNG"))) == EXPECTED
+
+
+def test_a_spaced_out_label_keeps_its_numeral(ocr):
+    def draw(canvas):
+        for y, numeral in ((140, "一"), (110, "二")):
+            canvas.drawString(30, y, f"第{numeral}條", charSpace=16)
+            canvas.drawString(115, y, "借款期間不得超過五年。")
+
+    assert [text[:3] for text in plain(ocr(scan(drawn(draw, size=SLIP))))] == ["第一條", "第二條"]
