@@ -107,10 +107,14 @@ def show_case(
         return
     words = Words(report.language)
     say(f"{case.id}  {report.conclusion}  ({case.status})", COLOURS[report.recommendation], True)
-    for sentence in (*report.summary, *report.missing):
+    for sentence in (*report.summary[:1], *report.missing):
         say(f"  {sentence.text}")
     for check in report.flags:
-        say(f"  [{words(*check.mark)}] {check.text}")
+        if check.status != "stale":
+            say(f"  [{words(*check.mark)}] {check.text}")
+    if stale := case.review.stale:
+        named = words.join(stale[:5]) + "…" * (len(stale) > 5)
+        say(f"  [{words('status', 'stale')}] {named}  (yiju rules check)", "yellow")
     for sentence in (*report.concerns, *report.handover, *report.advice, *report.terms):
         say(f"  {sentence.text}")
     say("  " + " ".join(sentence.text for sentence in report.notices))
