@@ -107,6 +107,8 @@ class Keyring:
             raise InvalidInput(f"A key's holder needs a name of 1 to {NAME_LENGTH} characters.")
         if expires and expires <= date.today():
             raise InvalidInput(f"A key that expires on {expires} could never be used.")
+        if named := scope.customers:  # cases keep the number in capitals, and tags as typed
+            scope = scope.model_copy(update={"customers": named | {c.upper() for c in named}})
         key = Key(
             id="".join(secrets.choice(string.ascii_lowercase) for _ in range(12)),
             name=name,

@@ -54,9 +54,9 @@ def create(
     name = service if person is None else person
     tagged = pairs(tags)
     scope = Scope(
-        collections=frozenset(map(collection_named, collections)) if collections else None,
+        collections=frozenset(map(collection_named, _split(collections))) if collections else None,
         tags={key: frozenset(v for k, v in tagged if k == key) for key, _ in tagged},
-        customers=frozenset(customers) if customers else None,
+        customers=frozenset(_split(customers)) if customers else None,
     )
     holder = None if name is None else Actor(name=name, person=service is None)
     key = _keyring().create(role_named(role), holder, scope, day(expires))
@@ -87,6 +87,10 @@ def revoke(
         print_json(revoked)
     else:
         say(_describe(revoked))
+
+
+def _split(given: list[str]) -> list[str]:
+    return [item.strip() for items in given for item in items.replace("，", ",").split(",")]
 
 
 def _keyring() -> Keyring:

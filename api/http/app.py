@@ -12,13 +12,12 @@ from fastapi.concurrency import contextmanager_in_threadpool
 from ...agent.knowledge_base import KnowledgeBase
 from ..warming import WarmUp
 from .gate import Gate
-from .mcp import McpEndpoint
 from .problems import EXPECTED, MEDIA_TYPE, Problem, on_error
-from .routes import assistant, cases, dify, documents, jobs, keys, knowledge, operations
+from .routes import assistant, cases, dify, documents, jobs, keys, knowledge, mcp, operations
 from .running import background
 
-ROUTES = (knowledge, documents, jobs, cases, assistant, keys, operations, dify)
-LANES = 16  # no fewer than there are kinds of slow request
+ROUTES = (knowledge, documents, jobs, cases, assistant, keys, operations, dify, mcp)
+LANES = 20  # no fewer than there are kinds of slow request
 
 
 class App(FastAPI):
@@ -33,14 +32,13 @@ class App(FastAPI):
 
 def create_app(base: KnowledgeBase | None = None) -> FastAPI:
     base = base or KnowledgeBase.open()
-    gate, warm_up = Gate(base), WarmUp(base)
-    mcp = McpEndpoint(gate)
+    gate, warm_up, transport = Gate(base), WarmUp(base), mcp.transport()
 
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
         # Enough that full lanes still leave threads for keys, health and quick requests.
         current_default_thread_limiter().total_tokens = 40 + LANES * gate.limits.workers
-        async with contextmanager_in_threadpool(background(base.library, warm_up)), mcp.running():
+        async with contextmanager_in_threadpool(background(base.library, warm_up)), transport.run():
             yield
 
     problem = {MEDIA_TYPE: {"schema": {"$ref": "#/components/schemas/Problem"}}}
@@ -58,8 +56,7 @@ def create_app(base: KnowledgeBase | None = None) -> FastAPI:
         # Its logs would hand rejected inputs to any OpenTelemetry exporter in the process.
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
     )
-    app.state.gate, app.state.warm_up = gate, warm_up
+    app.state.gate, app.state.warm_up, app.state.mcp = gate, warm_up, transport
     for module in ROUTES:
         app.include_router(module.router)
-    app.add_route("/mcp", mcp, methods=["POST"], include_in_schema=False)  # type: ignore[arg-type]
     return app

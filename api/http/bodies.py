@@ -63,6 +63,10 @@ def named_values(items: list[str]) -> dict[str, str]:
     return dict(pairs(items))
 
 
+def is_form(request: Request) -> bool:
+    return request.headers.get("content-type", "").lower().startswith("multipart/form-data")
+
+
 def received(files: list[UploadFile]) -> list[tuple[str, bytes]]:
     return [(file_name(file.filename or ""), file.file.read()) for file in files]
 

@@ -10,6 +10,7 @@ from starlette.concurrency import run_in_threadpool
 from ...agent.access.replies import Attempt
 from ...retrieval.errors import InvalidInput
 from ...retrieval.settings import Settings
+from .bodies import is_form
 from .gate import bearer
 
 HEADER = "Idempotency-Key"
@@ -28,18 +29,15 @@ async def once(
     name = request.headers[HEADER]
     if not 0 < len(name) <= LONGEST:
         raise InvalidInput(f"An idempotency key has 1 to {LONGEST} characters.")
+    attempt = Attempt(settings, bearer(request), name, await _fingerprint(request))
+    if earlier := await run_in_threadpool(attempt.begin):
+        status, headers, body = json.loads(earlier)
+        return Response(body, status, headers | {"Idempotent-Replayed": "true"})
     try:
-        attempt = Attempt(settings, bearer(request), name, await _fingerprint(request))
-        if earlier := await run_in_threadpool(attempt.begin):
-            status, headers, body = json.loads(earlier)
-            return Response(body, status, headers | {"Idempotent-Replayed": "true"})
-        try:
-            response = await handler(request)
-        except Exception:
-            await run_in_threadpool(attempt.abandon)
-            raise
-    finally:
-        await request.close()
+        response = await handler(request)
+    except Exception:
+        await run_in_threadpool(attempt.abandon)
+        raise
     reply = [response.status_code, dict(response.headers), bytes(response.body).decode()]
     await run_in_threadpool(attempt.finish, json.dumps(reply).encode())
     return response
@@ -47,7 +45,7 @@ async def once(
 
 async def _fingerprint(request: Request) -> bytes:
     parts: list[object] = [request.method, request.scope["path"], request.scope["query_string"]]
-    if request.headers.get("content-type", "").lower().startswith("multipart/"):
+    if is_form(request):
         # By its parts: a client picks a new boundary each time it sends a form.
         for name, value in (await request.form()).multi_items():
             if isinstance(value, str):

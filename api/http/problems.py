@@ -9,6 +9,7 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import Response
 from sqlalchemy import exc
 from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
 
 from ...agent.access.errors import Overloaded, Unauthenticated
 from ...retrieval.documents import Value
@@ -34,10 +35,11 @@ KINDS: dict[type[Exception], tuple[int, str]] = {
     Unreadable: (422, "unreadable"),
     Overloaded: (429, "overloaded"),
     Unavailable: (503, "unavailable"),
+    ClientDisconnect: (408, "abandoned"),  # only the metrics see it
 }
 # From the queue's own connections, a pool that has run dry, and a full disk.
 OUTAGES = (exc.OperationalError, exc.TimeoutError, OSError)
-EXPECTED = (YijuError, HTTPException, RequestValidationError, *OUTAGES)
+EXPECTED = (YijuError, HTTPException, RequestValidationError, ClientDisconnect, *OUTAGES)
 
 log = logging.getLogger(__name__)
 

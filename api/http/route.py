@@ -7,10 +7,11 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, Request, Response
 from fastapi.routing import APIRoute
+from starlette.requests import ClientDisconnect
 
 from ...agent.access.caller import Caller
 from ...agent.access.roles import Permission
-from .bodies import JSON_MEGABYTES, limited
+from .bodies import JSON_MEGABYTES, is_form, limited
 from .gate import Gate
 from .idempotency import HEADER, PARAMETER, once
 from .problems import EXPECTED, problem_response
@@ -42,10 +43,13 @@ class GuardedRoute(APIRoute):
                 held.enter_context(gate.admit(caller))
                 megabytes = gate.limits.upload_megabytes if terms[UPLOAD] else JSON_MEGABYTES
                 request = limited(request, megabytes)
-                if terms[SLOW]:
-                    if not terms[UPLOAD]:
-                        await request.body()  # first, so that a slow sender holds no turn
+                held.push_async_callback(request.close)
+                if terms[SLOW] or terms[UPLOAD]:
+                    # The body first, so that a slow sender holds no turn.
+                    await (request.form() if is_form(request) else request.body())
                     await held.enter_async_context(gate.lane(self.name))
+                    if await request.is_disconnected():
+                        raise ClientDisconnect
                 if "parameters" in terms and HEADER in request.headers:
                     return await once(request, gate.base.settings, handler)
                 return await handler(request)
