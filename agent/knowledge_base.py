@@ -73,11 +73,9 @@ class KnowledgeBase:
         **overrides: Any,
     ) -> IngestReport:
         """Read one uploaded file or archive. `name` is only a name, never a path to open."""
-        from ..ingest.sources import Source, unpack
+        from ..ingest.sources import uploaded
 
-        name = name.replace("\\", "/").rpartition("/")[2] or "upload"
-        sources = unpack(Source(name, f"upload:{name}", lambda: data))
-        return self._curator.ingest(sources, into, overrides, progress)
+        return self._curator.ingest(uploaded(name, data), into, overrides, progress)
 
     def search(
         self,

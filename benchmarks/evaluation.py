@@ -113,6 +113,11 @@ class Evaluation:
 
         return evaluate(self.folder, self.user.settings)
 
+    def _applications(self) -> BaseModel:
+        from .applications import evaluate
+
+        return evaluate(self.folder, self.split, self.user.settings, self.sample, self.progress)
+
     def _routing(self) -> BaseModel:
         from .routing import evaluate
 

@@ -11,8 +11,8 @@ from typing import Any
 
 from ..agent.knowledge_base import KnowledgeBase
 from ..ingest.blocks import Block
+from ..ingest.structure import lines as printed
 from ..ingest.structure.chunks import cut
-from ..ingest.structure.lines import Line
 from ..ingest.structure.tree import Section
 from ..retrieval.documents import Collection, Document, Hit, Identity
 from ..retrieval.errors import InvalidInput
@@ -125,10 +125,7 @@ def _chunks(title: str, row: dict[str, Any], at: int) -> Iterator[Chunk]:
     if own:
         path.append(Heading(own) if title else Heading("", own))
     # The set has settled the structure; only over-long passages are cut, as ingest cuts them.
-    lines = [
-        Line(n, Block(text), label=None, rest=text, titled=False, stands_out=False, barred=False)
-        for n, text in enumerate(row["text"].split("\n"))
-    ]
+    lines = printed.read_lines([Block(text) for text in row["text"].split("\n")])
     for chunk in cut(lines, [Section(tuple(path), lines)])[1]:
         yield replace(chunk, start=at + chunk.start, end=at + chunk.end)
 

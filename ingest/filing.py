@@ -104,8 +104,14 @@ def _store(
         raise InvalidInput(f"{name} needs a title that is not empty.")
     if overrides.expires and identity.effective and overrides.expires <= identity.effective:
         raise InvalidInput(f"{name} would expire before it takes effect on {identity.effective}.")
+    # Mending a word or a tag must not undo what the document ends outside the mender's scope.
+    kept = corrects and all(getattr(corrects.document, key) == value for key, value in identity)
     filing = filing.model_copy(
-        update={"stated": stated, "corrects": corrects.document.id if corrects else None}
+        update={
+            "stated": stated,
+            "corrects": corrects.document.id if corrects else None,
+            "bound": filing.bound if kept else shelf.scope,
+        }
     )
     return shelf.store.add(identity, outline, name, data, filing)
 

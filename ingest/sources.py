@@ -32,6 +32,12 @@ def walk(paths: Iterable[Path | str]) -> Iterator[Source]:
         yield from _visit(Path(os.path.normpath(Path(path).expanduser().absolute())), seen)
 
 
+def uploaded(name: str, data: bytes) -> Iterator[Source]:
+    """A file that came as bytes, or its members. Its name is never a path to open."""
+    name = name.replace("\\", "/").rpartition("/")[2] or "upload"
+    return unpack(Source(name, f"upload:{name}", lambda: data))
+
+
 def unpack(source: Source) -> Iterator[Source]:
     """The members of a ZIP archive, or the source itself if it is anything else."""
     return _unpack(source, 1, [limits.UNPACKED_BYTES, limits.MEMBERS])

@@ -4,6 +4,7 @@ from datetime import date
 
 from ..documents import Document, Identity, Value
 from ..outline import Heading
+from ..scope import Scope
 
 
 class Edit(Value):
@@ -45,6 +46,7 @@ class Filing(Value):
     stated: Identity | None = None  # before overrides
     sidecar: Overrides = Overrides()  # as last read
     overrides: Overrides = Overrides()  # the sidecar's, the flags' and the corrections'
+    bound: Scope = Scope()  # of whoever filed it: it ends or amends nothing outside this
     corrects: int | None = None  # the version that this one stands in for, on all dates
 
     def under(self, sidecar: Overrides, given: Overrides) -> "Filing":

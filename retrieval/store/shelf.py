@@ -146,7 +146,11 @@ class Shelf:
         """File text that is already cut into chunks."""
         self.check_writable(tags)
         return self.store.add(
-            identity, outline, source, data, Filing(overrides=Overrides(tags=tags))
+            identity,
+            outline,
+            source,
+            data,
+            Filing(overrides=Overrides(tags=tags), bound=self.scope),
         )
 
     def check_writable(self, tags: dict[str, str]) -> None:

@@ -81,6 +81,7 @@ class Succession:
             other
             for other in found
             if other.id != document.id
+            and self._entries[document.id].filing.bound.allows(other)
             and not (number and other.number and serial(other.number) != number)
             and not _later(other, document)
             # A new text that repeals its namesake does not mean a second copy of itself.
@@ -106,6 +107,8 @@ class Succession:
         first, second = self._entries[older.id], self._entries[newer.id]
         same_place = bool(first.filing.origin) and first.filing.origin == second.filing.origin
         if same is False or other_owner(older.tags, newer.tags):
+            return
+        if not second.filing.bound.allows(older):
             return
         if is_notice(older.title) and not (same_place and older.number == newer.number):
             return

@@ -28,6 +28,15 @@ def test_a_scope_bounds_reads_and_writes_and_only_narrows(base, tmp_path):
         base.within(Scope(collections={"case"})).ingest_bytes("c.md", b"text")
 
 
+def test_a_bounded_caller_ends_nothing_outside_its_scope(base, tmp_path):
+    put(base, tmp_path, "a.md", rule())
+    newer = rule(cap="60%", last="本办法自2025年7月1日起施行，原《个人贷款管理办法》同时废止。")
+    base.within(Scope(tags={"line": {"cards"}})).ingest_bytes(
+        "b.md", newer.encode(), tags={"line": "cards"}
+    )
+    assert caps(base) == ["60%", "70%"]
+
+
 def test_a_home_from_a_newer_release_is_refused(base, home):
     base.documents("policy")
     base.close()
