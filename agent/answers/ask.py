@@ -20,7 +20,7 @@ from .writing import write_answer
 LONGEST_QUESTION = 2000
 SHOWN_TO_MODEL = 5
 MOST_QUOTED = 3
-NEARLY_AS_GOOD = 0.85  # of the best score
+NEARLY_AS_GOOD = 0.25  # of the best clause's odds; scores themselves crowd below 1
 MOST_CASES = 2
 DOUBTFUL = 0.8
 
@@ -105,8 +105,12 @@ def ask(
 
 
 def _deciding(found: SearchResult) -> list[Hit]:
-    least = NEARLY_AS_GOOD * found.hits[0].score
-    return [found.hits[0], *(hit for hit in found.hits[1:MOST_QUOTED] if hit.score >= least)]
+    best, *others = found.hits[:MOST_QUOTED]
+    return [best, *(hit for hit in others if _odds(hit) >= NEARLY_AS_GOOD * _odds(best))]
+
+
+def _odds(hit: Hit) -> float:
+    return hit.score / max(1 - hit.score, 1e-6)
 
 
 def with_amendments(library: Library, hits: Sequence[Hit]) -> list[Hit]:

@@ -37,7 +37,7 @@ _WORDS = {
     ),
     "progress": (
         "进[度展]|到哪|哪一?步|阶段|环节|结果|结论|消息|回音|受理|排队|[审走办]完|审得|等多久"
-        "|批(?:了|下来|没)|通过了|放款了|状态",
+        "|批(?:了|下来|没)|通过了|放款了|(?:申请|审批|案件|单子).{0,5}状态",
         "status|progress|update|news|outcome|approved|deci|stand|how far|finish|pending|stage",
     ),
     "papers": (
@@ -55,7 +55,7 @@ _WORDS = {
     ),
     "amount": (
         r"额度|授信|可贷|[贷借批给拿放][到出]?(?:多少|几万|多大)|[贷借批]到?[\d一二三五十]+万|金额",
-        r"borrow\b|limit|lend\b|credit line|amount|loan size|how large|qualify",
+        r"borrow\b|limit|lend\b|credit line|amount|loan size|how large|qualify|how much c",
     ),
     "income": (r"(?:收入|月薪|年薪|工资|月入)[\d一二两三四五六七八九十]", r"earn|salary"),
     "reply": ("答|你说|你查|引用|引的|刚才|上面|上一|回复", r"answer|you\b|that\b"),
@@ -77,7 +77,7 @@ _WORDS = {
         r"please|request|apply for|can you|could you|i'd like|i want|now\b|give\b",
     ),
     "question": (
-        r"[吗呢么?]|多少|多久|多[长大]|几|哪|啥|谁|怎|如何|是否|有无|(.)[不没]\1|没有?$",
+        r"[吗呢么?]|多少|多久|多[长大]|几|哪|啥|谁|怎|如何|是否|有无|(.)[不没]\1|没有?(?:,|$)",
         r"what|how|when|which|who|where|why|^(?:is|are|does|do|did|has|have|can|may)\b",
     ),
     "why": (
@@ -87,17 +87,19 @@ _WORDS = {
     "look": ("查|看|显示|调出|列|告诉|介绍|核实|了解一下", "show|check|look|pull|list|tell me"),
     "norm": (
         "规定|制度|政策|办法|条款|[\\d一二三四五六七八九十]条|法[律院]|合法|要求(?:是|有|$|吗)|什么要求|条件|标准|原则|合规|违[规反]|允许|必须|应当"
-        "|[上下]限|[有无]权|权限|谁来?审?批|手续(?!费)|流程是|情形|什么情况下|一般|一律|算不算|禁止|不得|后果|怎么[处计]",
+        "|[上下]限|[有无]权|权限|谁来?审?批|手续(?!费)|流程是|情形|什么情况下|一般|一律|算不算|禁止|不得|后果|怎么[处计]"
+        "|多久才?(?:可以|能)[再重]",
         "policy|rule|regulat|allow|permit|require|must|procedure|condition|clause|eligible"
         r"|who (?:approves|can|may|is auth)|maximum|minimum|cap\b",
     ),
     "avow": (
-        "确认(?![一下过])|承诺|保证(?![人金一])|声明|同意|知晓|表示|本人|原话|亲口"
+        "确认(?![一下过])|承诺|保证(?![人金一])|声明|同意|知晓|表[示态]|答应|(?:^|[@,:])本人|原话|亲口"
         "|(?:^|[请我忙,:])(?:记[录下一]|登记)|留档|备案|存档",
         r"confirm|promis|declar|agree|states?\b|acknowledg|record\b|note down|undertak",
     ),
     "fault": (
-        "不对|错|有误|不准|不是这|不符(?!合)|对不上|过时|废止|[胡瞎乱][说扯讲]|答非|没回答|不靠谱|搞混|不正确",
+        "不对|错|有误|不准|不是这|不符(?!合)|对不上|过时|废止|[胡瞎乱][说扯讲]|答非|没回答|不靠谱|搞混|不正确"
+        "|(?:答案?|回复|结论).{0,2}有.?问题",
         r"wrong|incorrect|mistake|not (?:right|correct|true)|isn't what|out of date|error",
     ),
     "retract": (

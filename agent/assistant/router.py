@@ -23,8 +23,14 @@ SHIPPED = Path(__file__).with_name("examples.toml")
 OWN = "routing.toml"
 MOST_EXAMPLES = 5000  # the fit is cubic in them
 # Chosen by leaving out one example at a time.
-MEANING_SHARPNESS, CUE_SHARPNESS, RIDGE = 2.0, 0.2, 0.1
-SURE = 0.3
+MEANING_SHARPNESS, CUE_SHARPNESS, CUE_SHARE, RIDGE = 2.0, 0.2, 0.25, 0.1
+SURE, SURE_UNNAMED = 0.3, 0.65
+ACTS: dict[Intent, tuple[str, ...]] = {
+    "fee_waiver": ("waive",),
+    "rate_discount": ("lower",),
+    "unfreeze": ("lift", "freeze"),
+    "confirmation": ("avow",),
+}
 BLOCK = 100
 
 Array = NDArray[np.float32]
@@ -51,15 +57,13 @@ class Router:
 
     def guess(self, texts: Sequence[str]) -> list[Guess]:
         scores = self._likeness(self._embed(texts), _cues(texts)) @ self._weights
-        return [
-            Guess(INTENTS[row.argmax()] if row.max() >= SURE else "unclear", float(row.max()))
-            for row in scores
-        ]
+        return [_best(row, text) for row, text in zip(scores, texts, strict=True)]
 
     def _likeness(self, vectors: Array, cues: Array) -> Array:
         meaning = np.exp(MEANING_SHARPNESS * (vectors @ self._vectors.T - 1))
         differing = cues @ (1 - self._cues).T + (1 - cues) @ self._cues.T
-        return np.asarray((meaning + np.exp(-CUE_SHARPNESS * differing)) / 2, np.float32)
+        wording = np.exp(-CUE_SHARPNESS * differing)
+        return np.asarray((1 - CUE_SHARE) * meaning + CUE_SHARE * wording, np.float32)
 
     def _embed(self, texts: Sequence[str]) -> Array:
         return self._models.embedder.queries([_worded(text) for text in texts])
@@ -90,6 +94,16 @@ def read_examples(own: bytes | None) -> dict[str, Intent]:
     if len(examples) > MOST_EXAMPLES:
         raise InvalidInput(f"{OWN} takes the examples past their limit of {MOST_EXAMPLES}.")
     return examples
+
+
+def _best(scores: Array, text: str) -> Guess:
+    """What would be written down needs more than a look-up: its act named, or a close match."""
+    for index in np.argsort(-scores):
+        intent, score = INTENTS[index], float(scores[index])
+        named = intent not in ACTS or any(CUES[act].search(text) for act in ACTS[intent])
+        if score >= (SURE if named else SURE_UNNAMED):
+            return Guess(intent, score)
+    return Guess("unclear", float(scores.max()))
 
 
 def _cues(texts: Sequence[str]) -> Array:

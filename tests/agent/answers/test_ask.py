@@ -34,8 +34,8 @@ def test_an_answer_is_quoted_and_keeps_cases_apart(bank):
 def test_it_answers_as_of_a_day_and_puts_an_amendment_first(bank):
     question = "首次贷后检查应当在多少日内完成"
     assert "15日" in bank.ask(question).sentences[0].text
-    earlier = bank.ask(question, as_of=date(2025, 6, 1)).answer
-    assert "30日" in earlier and "15日" not in earlier
+    earlier = bank.ask(question, as_of=date(2025, 6, 1))
+    assert "30日" in earlier.sentences[0].text and "修改" not in earlier.answer
 
 
 def test_no_answer_says_what_is_missing(bank, base):
