@@ -34,6 +34,7 @@ QUEUES: tuple[Queue, ...] = get_args(Queue)
 STEPS_VERSION = "1"
 # The modules that define jobs. Any process may be handed any of them after a crash.
 MODULES = (".review.workflow", ".access.uploads")
+RESUMES = 10  # a job that has outlived so many processes may be what kills them
 POLL_SECONDS = 0.1
 WATCH_SECONDS = 1.0
 _STATUS: dict[str, JobStatus] = {"ENQUEUED": "queued", "PENDING": "running", "SUCCESS": "done"}
@@ -55,7 +56,7 @@ def job(name: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
             assert _open is not None
             function(_open.library, *args)
 
-        return DBOS.workflow(name=name)(workflow)
+        return DBOS.workflow(name=name, max_recovery_attempts=RESUMES)(workflow)
 
     return register
 

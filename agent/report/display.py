@@ -61,7 +61,7 @@ class Words:
 
 
 def hide_name(name: str) -> str:
-    return name if is_company(name) else name[:1] + "*" * min(len(name) - 1, 6)
+    return name[:1] + "*" * min(len(name) - 1, 6)
 
 
 def hider(form: Application, dossier: Dossier | None) -> Callable[[str], str]:
@@ -71,7 +71,8 @@ def hider(form: Application, dossier: Dossier | None) -> Callable[[str], str]:
         facts = (getattr(m, field, None) for m in dossier.materials for field in _NAME_FIELDS)
         names += [fact.value for fact in facts if fact]
         names += [lookup.record.name for lookup in dossier.lookups.asked() if lookup.record]
-    people = sorted({n for n in names if n and len(n) > 1}, key=len, reverse=True)
+    persons = {n for n in names if n and len(n) > 1 and (n == form.name or not is_company(n))}
+    people = sorted(persons, key=len, reverse=True)
     pattern = re.compile("|".join(map(re.escape, people)) or "(?!)", re.IGNORECASE)
 
     def hide(text: str) -> str:

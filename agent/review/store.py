@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote, unquote
 
 import sqlalchemy as sa
 
@@ -92,7 +93,7 @@ class CaseStore:
                 query = query.where((_status() if name == "status" else CASES.c[name]) == value)
         query = query.order_by(CASES.c.created.desc()).limit(limit).offset(offset)
         with self._engine.connect() as connection:
-            return [Summary(**row._asdict()) for row in connection.execute(query)]
+            return [_summary(**row._asdict()) for row in connection.execute(query)]
 
     def counts(self, scope: Scope) -> dict[CaseStatus, int]:
         statuses = sa.select(_status().label("status")).where(*_within(scope)).subquery()
@@ -143,7 +144,7 @@ class CaseStore:
 
 def _within(scope: Scope) -> list[sa.ColumnElement[bool]]:
     """`Scope.allows_tags` for the case collection, in SQL."""
-    where = [CASES.c.tags[key].as_string().in_(values) for key, values in scope.tags.items()]
+    where = [CASES.c.tags[quote(key)].as_string().in_(values) for key, values in scope.tags.items()]
     if scope.customers is not None:
         where.append(CASES.c.customer.in_(scope.customers))
     return where if scope.allows_collection(Collection.CASE) else [sa.false()]
@@ -159,8 +160,13 @@ def _stamp(moment: datetime) -> str:
     return moment.astimezone(UTC).isoformat(timespec="microseconds")
 
 
+def _summary(tags: dict[str, str], **fields: Any) -> Summary:
+    return Summary(tags={unquote(key): value for key, value in tags.items()}, **fields)
+
+
 def _row(case: Case) -> dict[str, Any]:
     review, form, ended = case.review, case.form, case.status != "in_progress"
+    tags = case.tags | {CUSTOMER_TAG: case.customer}
     return {
         "customer": case.customer,
         "applicant": hide_name(form.name or ""),
@@ -174,7 +180,8 @@ def _row(case: Case) -> dict[str, Any]:
         "fingerprint": next((file.sha256 for file in case.files if file.kind == "form"), None),
         "measured": _measured(case) if ended and review.findings and not review.stuck else None,
         "faulted": bool({"error", "report"} & {*review.handover}),
-        "tags": case.tags | {CUSTOMER_TAG: case.customer},
+        # SQLite finds a JSON key only as it is spelled in the text, where 分行 is escaped.
+        "tags": {quote(key): value for key, value in tags.items()},
     }
 
 

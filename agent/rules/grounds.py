@@ -6,6 +6,7 @@ from datetime import date
 from typing import Literal
 
 from ...retrieval.documents import BINDING, Document, Hit, Value
+from ...retrieval.errors import Unavailable
 from ...retrieval.library import Library
 from ...retrieval.quantities import find_quantities
 from ...retrieval.terms import terms
@@ -174,12 +175,16 @@ class _Check:
         )
 
     def _paraphrases(self, entry: Entry, pieces: list[Hit]) -> bool:
-        stated = {q.value for hit in pieces for q in find_quantities(hit.text)}
-        if any(term.value not in stated for term in entry.terms()):
-            return False  # no need to load a model
+        """Other words may say the same, but not if they bring another figure or an exception."""
+        text = "\n".join(hit.text for hit in pieces)
+        if not quotes.same_substance(text, "\n".join(self.quoted[quotes.squeeze(entry.clause)])):
+            return False
         from ..verify.verifier import Verifier
 
-        return Verifier(self.library).check(entry.quote, pieces).verdict == "supported"
+        try:
+            return Verifier(self.library).check(entry.quote, pieces).verdict == "supported"
+        except Unavailable:
+            return False
 
     def _no_later_word(self, entry: Entry, cited: Document, clause: Hit) -> None:
         """A notice may set another figure without naming the article that it overrides."""

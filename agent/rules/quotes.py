@@ -79,6 +79,15 @@ def unquoted(required: Condition, text: str, quotes: Sequence[str]) -> str:
     return ""
 
 
+def same_substance(first: str, second: str) -> bool:
+    """Whether two texts have the same figures, and both or neither make an exception."""
+    ours, theirs = (
+        ({(q.value, q.unit) for q in figures(text)}, bool(_EXCEPTION.search(fold(text))))
+        for text in (first, second)
+    )
+    return ours == theirs
+
+
 def rivals(required: Condition, quote: str, text: str, names: Sequence[str]) -> Iterator[str]:
     """Sentences on the quote's subject that give another figure in the same unit.
 

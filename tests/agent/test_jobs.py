@@ -18,6 +18,7 @@ from yiju.agent.review.state import STEPS
 from yiju.api import KnowledgeBase
 from yiju.benchmarks.papers import records
 from yiju.corpora import ROOT
+from yiju.retrieval.scope import Scope
 
 # The real command, held for good in the middle of its first case.
 STALLING = """
@@ -96,7 +97,7 @@ def test_on_postgres_the_case_of_a_killed_worker_finishes_once(home, postgres_ur
         base.ingest(ROOT / "policy" / "个人信贷管理办法-2025.md", "policy")
         base.ingest(ROOT / "product" / "云易贷.md", "product")
         cases = Cases(base.library)
-        held = cases.submit(files(applicant()))
+        held = cases.submit(files(applicant()), tags={"分行": "城东"})
         with running("worker", stalling=True) as first:
             until(lambda: stalled(cases))
             others = [cases.submit(files(applicant(arrears="report"))) for _ in range(2)]
@@ -112,6 +113,10 @@ def test_on_postgres_the_case_of_a_killed_worker_finishes_once(home, postgres_ur
             assert steps_run(base, case) == dict.fromkeys(STEPS, 1)
         assert AuditLog(base.settings).verify().intact
         assert not cases.replay().turned
+        (found,) = cases.within(Scope(tags={"分行": {"城东"}})).find()
+        assert (found.id, found.tags["分行"]) == (held.id, "城东")
+        cases.erase(held.id)
+        assert cases.counts() == {"awaiting_decision": 2, "erased": 1}
 
 
 def test_the_commands(own_bank, cli, tmp_path, monkeypatch):

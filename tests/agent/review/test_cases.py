@@ -115,9 +115,9 @@ def test_only_a_person_decides_once_and_on_what_they_read(cases):
 
 
 def test_a_scope_bounds_everything(cases):
-    mine, theirs = review(cases, tags={"branch": "east"}), review(cases)
+    mine, theirs = review(cases, tags={"分行": "城东"}), review(cases)
     assert theirs.review.similar
-    for scope in (Scope(customers={mine.customer}), Scope(tags={"branch": {"east"}})):
+    for scope in (Scope(customers={mine.customer}), Scope(tags={"分行": {"城东"}})):
         view = cases.within(scope)
         assert [found.id for found in view.find()] == [mine.id]
         assert (view.counts(), view.replay().cases) == ({"awaiting_decision": 1}, 1)

@@ -106,6 +106,9 @@ def test_a_new_figure_makes_the_rule_stale_and_sends_cases_to_a_person_until_men
     [
         ("不得存在当前逾期。", "不得存在当前逾期。但逾期金额较小的除外。", {"arrears": "unquoted"}),
         (DEBT, DEBT + "申请消费贷款的，该比例为50%。", {"debt-to-income": "unquoted"}),
+        ("不得存在当前逾期。", "不得存在超过30日的当前逾期。", {"arrears": "reworded"}),
+        ("不得存在当前逾期。", "可以存在当前逾期。", {"arrears": "reworded"}),
+        (DEBT, "借款人的负债总额不得高于其年收入的70%。", {}),
         ("年收入的70%", "年收入的百分之七十", {}),
     ],
 )
