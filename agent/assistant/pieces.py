@@ -27,6 +27,7 @@ _WONDERS = re.compile(
     r"[吗么呢?]$|多少|谁|怎么|如何|是否|能否|可否|能不能|可不可以|行不行|^(?:who|what|how|may|can|is)\b"
 )
 _POLITE = re.compile(r"帮|麻烦|(?<!申)请(?!问)|提交|好吗|please|(?:can|could|would) you")
+_SPEAKER = re.compile(r"[@我他她]|本人|客户|借款人|\b(?:i|s?he|customer|borrower)\b")
 _NO = re.compile(r"不|别|算了|取消|n't|\b(?:no|not|never|cancel)\b")
 _GENERAL = re.compile(
     r"[\W_]|这种|这个|这样|情况|那么?|按照?|根据|规定|制度|政策|行里|相关|应?该|应当|要|怎么|如何|处理|处置|办|说|是"
@@ -57,8 +58,10 @@ def stands_alone(piece: str, intent: Intent) -> bool:
     if intent in OPERATIONS:
         withheld = takes_back(piece, intent) or only_wonders(piece, intent)
         return bool(_ORDER.search(piece)) and not withheld
-    if intent in ("confirmation", "wrong"):
-        return bool(CUES["avow" if intent == "confirmation" else "fault"].search(piece))
+    if intent == "confirmation":  # 领导同意了 is no customer's word
+        return bool(CUES["avow"].search(piece) and _SPEAKER.search(piece))
+    if intent == "wrong":
+        return bool(CUES["fault"].search(piece))
     return bool(CUES["question"].search(piece) or CUES["look"].search(piece))
 
 

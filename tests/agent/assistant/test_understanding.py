@@ -68,6 +68,7 @@ def test_the_labelled_messages_meet_the_targets(library):
         (["给C001和C002解冻"], "unfreeze ?"),
         # Never an operation that was not asked for.
         (["不要给C006解冻"], "unclear ?"),
+        (["领导已经同意，给C006解冻"], "unfreeze C006"),
         (["C006解冻了没有"], "account C006"),
         (["给C006解冻", "C002呢"], "unclear ?"),
         (["帮我解冻", "算了", "C006"], "unclear ?"),
