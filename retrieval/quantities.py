@@ -61,7 +61,7 @@ _FOUND = re.compile(
     rf"(?P<date>(?P<y>\d{{4}}|[{DIGIT}]{{4}}) ?[年/-] ?(?P<m>{_SMALL}) ?[月/-] ?"
     rf"(?P<d>{_SMALL})(?: ?[日号])?)"
     rf"|(?P<yearly>(?P<ym>{_SMALL})月(?P<yd>{_SMALL})[日号])"
-    rf"|(?P<year>(?:19|20)\d\d|二零[零一二三四五六七八九]{{2}})年(?:{_SMALL}月)?"
+    rf"|(?P<year>(?:19|20)\d\d|二零[零一二三四五六七八九]{{2}})年(?:(?P<close>年?[底末])|{_SMALL}月)?"
     rf"|(?P<skip>{_REFERENCE})"
     r"|(?:[每按]个?(?=[年半季月])|\b(?:every|each|(?<=once )a|(?<=twice )a|(?<=times )a) |\b(?=\S+ly\b))"
     r"(?P<every>半年|年(?![化利])|季|月(?!利)"
@@ -171,6 +171,8 @@ def _read(match: re.Match[str], text: str) -> list[Quantity]:
         return one(number("y") * 10_000 + number("m") * 100 + number("d"), "date")
     if match["yearly"]:
         return one(number("ym") * 100 + number("yd"), "day_of_year")
+    if match["close"]:
+        return one(number("year") * 10_000 + 1231, "date")
     if match["year"]:
         return one(number("year"), "calendar_year")
     if match["every"]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from ...retrieval.documents import Hit
 from .claims import Statement, as_one
-from .figures import Figures, compare
+from .figures import Figures, Pair, compare
 from .grammar import Word
 from .lexicon import lexicon
 from .passages import Passage
@@ -26,7 +26,8 @@ WEIGHTS = {
     "swap": -0.08,
     "unnamed": -0.25,
     "measured": 0.3,
-    "agrees": 0.12,
+    "direction": 0.08,
+    "agrees": 0.1,
     "outside": -0.15,
     "recall": 0.4,
 }
@@ -117,12 +118,19 @@ def _match(
         "swap": float(any(swap.kind != "scope" for swap in swaps)),
         "unnamed": float(bool(narrow) and not any(claim.bag.names(w.meaning) for w in narrow)),
         "measured": float(bool(figures.pairs)),
+        "direction": float(any(_same_way(claim, pair) for pair in figures.pairs)),
         "agrees": float(figures.restated),
         "outside": float(figures.outside),
         "recall": passage.recall,
     }
     coverage = _mean(own, [word.weight for word in claim.words]) if own else features["match"]
     return Match(passage, provision, tuple(own), coverage, figures, swaps, features)
+
+
+def _same_way(claim: Statement, pair: Pair) -> bool:
+    """A ceiling goes with a ceiling, and so does a case that is said to exceed one."""
+    way = pair.claimed.quantity.bound.rstrip("=") or {">": "<", "<": ">"}.get(claim.way, "")
+    return bool(way) and pair.stated.quantity.bound.startswith(way)
 
 
 def _pairs(words: list[Word], provision: Provision) -> float:

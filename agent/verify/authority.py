@@ -133,8 +133,12 @@ def _with_history(judge: Judge, claim: Statement, ruling: Ruling, old: list[Pass
     best = next(iter(align(claim, old)), None)
     if not best or mismatches(claim, best) or best.coverage < 0.7:
         return ruling
-    if ruling.verdict != "contradicted" and not _fits_better(best, ruling.match):
-        return ruling
+    if ruling.verdict != "contradicted":
+        unsettled = (
+            ruling.match and not mismatches(claim, ruling.match) and ruling.match.coverage > 0.6
+        )
+        if unsettled or not _fits_better(best, ruling.match):
+            return ruling
     if ruling.verdict == "supported" or judge.decide(claim, old).verdict != "supported":
         return ruling
     finding = Finding("superseded", best.passage.citation)

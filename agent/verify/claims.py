@@ -16,6 +16,7 @@ from .tables import lines, rows
 __all__ = ["Statement", "as_one", "sentences", "split", "with_glossary"]
 
 _JOINS = re.compile(r"但是?|不过|而且|并且?|且|同时|另外|此外|也|还|其中|and |but ")
+_WAYS = {"超过": ">", "低于": "<"}
 _SUBJECT_ENDS = re.compile(
     r"应当|必须|不得|不能|可以|无需|不超过|不低于|最[长高多低少]|至少|原则上|的|[应须为是]"
     r"| (?:must|shall|may|is|are|can|cannot) "
@@ -33,7 +34,7 @@ class Statement:
 
     @cached_property
     def bag(self) -> Bag:
-        return Bag([*self.words, *self.carried])
+        return Bag([*self.words, *self.carried], self.quantities)
 
     @property
     def conclusion(self) -> Phrase:
@@ -44,6 +45,12 @@ class Statement:
         """Whether it says that its case is allowed or not, rather than what must follow from it."""
         last = self.conclusion
         return last.judges or last.mode != "must" or bool(last.quantities)
+
+    @property
+    def way(self) -> str:
+        """The side of a limit on which it says its case lies: `>` for 超过了上限."""
+        said = (_WAYS.get(item.meaning, "") for item in self.conclusion.items)
+        return next(filter(None, said), "") if self.conclusion.judges else ""
 
     @property
     def approves(self) -> bool:
@@ -122,7 +129,7 @@ def _line(text: str, start: int, end: int, lead: Statement | None) -> list[State
         groups = _groups(phrases(text, first, last))
         for group in groups:
             span = group[0].start, last if group is groups[-1] else group[-1].end
-            own = Statement(*span, " ".join(text[slice(*span)].split()), tuple(group))
+            own = Statement(*span, " ".join(text[slice(*span)].split()), _as_told(text, group))
             if found:
                 own = _after(found[-1], own, same_sentence=group is not groups[0])
             elif lead:
@@ -149,19 +156,37 @@ def _groups(parts: list[Phrase]) -> list[list[Phrase]]:
             groups.append([])
             stated = False
         groups[-1].append(part)
-        stated = stated or (_asserts(part) and not _is_case(groups[-1]))
+        stated = stated or (
+            _asserts(part) and not (_is_case(groups[-1]) and _must_follow(parts[index + 1 :]))
+        )
     return groups
+
+
+def _as_told(text: str, group: list[Phrase]) -> tuple[Phrase, ...]:
+    """In 合同没约定顺序，银行应先…, what did not happen is a circumstance, not a denied rule."""
+    last = group[-1]
+    draws = last.mode in MODALS or last.judges or "就" in last.text
+    return tuple(
+        read_phrase(text, part.start, part.end, "condition")
+        if draws and part.mode == "not" and part is not last and not part.judges
+        else part
+        for part in group
+    )
 
 
 def _asserts(part: Phrase) -> bool:
     limits = any(quantity.bound not in ("", "=", ">") for quantity in part.quantities)
+    limits = limits and not part.text.endswith(("后", "前"))
     return part.role == "main" and (part.mode in MODALS or limits or "包括" in part.text)
 
 
+def _must_follow(rest: list[Phrase]) -> bool:
+    return bool(rest and rest[0].mode == "must" and not _JOINS.match(rest[0].text))
+
+
 def _is_case(parts: list[Phrase]) -> bool:
-    """Whether these phrases tell what happened: 银行要收集一名12岁孩子的信息."""
-    told = any(q.bound in ("", "=") and q.unit != "every" for p in parts for q in p.quantities)
-    return told and parts[-1].mode == "must" and bool(re.search("(?<![需必])要", parts[-1].text))
+    """Whether 要 tells of a plan: 银行要收集一名孩子的信息，须经监护人同意."""
+    return parts[-1].mode == "must" and any(item.text == "要" for item in parts[-1].items)
 
 
 def _after(earlier: Statement, own: Statement, same_sentence: bool) -> Statement:
@@ -169,6 +194,9 @@ def _after(earlier: Statement, own: Statement, same_sentence: bool) -> Statement
     first = own.phrases[0]
     if any(word.slot == "actor" for word in first.words) and not same_sentence:
         return replace(own, carried=carried)
+    if same_sentence and first.role == "main" and not first.text.startswith(("但", "but")):
+        conditions = tuple(phrase for phrase in earlier.phrases if phrase.role == "condition")
+        own = replace(own, phrases=(*conditions, *own.phrases))
     ends = _SUBJECT_ENDS.search(earlier.text)
     subject = earlier.subject or (earlier.text[: ends.start()] if ends else "")
     return replace(own, subject=subject, carried=carried)

@@ -73,7 +73,9 @@ def least_kept(claim: Statement, match: Match) -> tuple[float, str]:
 def dropped(claim: Statement, match: Match) -> Iterator[Finding]:
     provision, tags = match.provision, claim.tags
     exception = next((p for p in provision.phrases if p.role == "exception"), None)
-    hedged = next((p for p in provision.phrases if "hedge" in p.tags and p.mode), None)
+    hedged = next(
+        (p for p in provision.phrases if "hedge" in p.tags and (p.mode or p.quantities)), None
+    )
     share, condition = least_kept(claim, match)
     sweeping = "all" in tags and "except" not in tags
     if invented := _invented_exception(claim, match):

@@ -86,6 +86,11 @@ def _with_roles(text: str, found: list[Phrase]) -> list[Phrase]:
             this.text
         ):
             recast(index, "condition")
+    for index, phrase in enumerate(found[1:], 1):
+        # In English it is marked at its start, and runs on until the next rule.
+        open_ = found[index - 1].role != "main" and phrase.role == "main" and phrase.text.isascii()
+        if open_ and not phrase.mode and any(p.role == "main" and p.mode for p in found):
+            recast(index, found[index - 1].role)
     found = _as_ruled(text, found)
     if found and all(phrase.role == "condition" for phrase in found) and not text.isascii():
         return [read_phrase(text, phrase.start, phrase.end, "main") for phrase in found]

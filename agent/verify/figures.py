@@ -72,6 +72,9 @@ def compare(claim: Statement, provision: Provision) -> Figures:
         if best.relation == "differs" and claimed.spent:
             continue
         pairs.append(best)
+    applied = [id(pair.stated) for pair in pairs if pair.relation in ("inside", "outside")]
+    if len(applied) > len(set(applied)):  # two amounts under one limit may have to be added up
+        pairs = [replace(pair, relation="unsure") for pair in pairs]
     return Figures(tuple(pairs), tuple(absent))
 
 
@@ -152,6 +155,8 @@ def _relation(claim: Statement, claimed: Figure, stated: Figure) -> Relation:
         if not exact and abs(value - theirs.value) <= theirs.value / 8:
             return "unsure"  # 30日 is not always 1个月
         mine = replace(mine, value=value)
+    if theirs.unit == "ratio" and (mine.value > 2) != (theirs.value > 2) and not claimed.derived:
+        return "differs"  # 10倍 is no case of a limit of 10%
     equal = abs(mine.value - theirs.value) < Decimal("1e-9")
     if equal:
         mine = replace(mine, value=theirs.value)

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+import rjieba
+
 from .lexicon import lexicon
 
 MODALS = ("must", "may", "forbid", "waive")
@@ -12,6 +14,7 @@ NEGATED = {"": "not", "not": "", "must": "forbid", "forbid": "must", "may": "wai
 _DENIED = {"must": "waive", "waive": "must", "may": "forbid", "forbid": "may"}
 _NEGATIONS = ("not", "lack", "un")
 _JOINS = ("and", "but")
+_FRAMES = ("在", "按", "按照", "依照")
 _ADVERBS = ("事先", "及时", "立即", "继续", "重新", "随时", "定期")
 
 
@@ -39,6 +42,7 @@ def govern(items: list[Item], main: bool) -> tuple[list[Word], str]:
     """The words, and the last mode. Only a main phrase has one: a condition only describes."""
     words: list[Word] = []
     mode, negated, head, marker, last = "", "", False, "", ""
+    seen = False  # whether the party that 对 or 向 points to has come
     for index, (at, text, meaning, tag) in enumerate(items):
         if tag in MODALS and _describes(items, index, main):
             tag = "lack" if tag in NEGATIVE else "aside"
@@ -57,9 +61,13 @@ def govern(items: list[Item], main: bool) -> tuple[list[Word], str]:
                 mode = NEGATED[mode]
             head = True
         elif tag in ("by", "to"):
-            marker = tag
+            marker, seen = tag, False
         elif tag in ("of", "only", "enough", *_JOINS):
-            negated = ""
+            # The 的 of 未在约定的期间内 does not end the negation.
+            within = (
+                tag == "of" and not main and any(item.text in _FRAMES for item in items[:index])
+            )
+            negated = negated if within else ""
             if tag in _JOINS and mode == "not" and text[0] in "但且并而":
                 mode = ""
             elif tag in ("only", "enough") and text[-1] in "可以能" and main:
@@ -71,17 +79,31 @@ def govern(items: list[Item], main: bool) -> tuple[list[Word], str]:
             words.append(
                 Word(meaning, text, at, weight, mode, bool(negated), head and not passed, slot)
             )
-            head, marker = head and passed, marker if party else ""
+            head, marker = head and passed, marker if party or marker == "to" and not seen else ""
+            seen = bool(marker) and (seen or party)
             negated = "" if negated == "un" else negated
+        elif text in ("就", "即", "便", "直接"):
+            negated = ""
         last = tag
     return words, mode
 
 
 def _slot(items: list[Item], index: int, marker: str, mode: str) -> str:
+    item, following = items[index], items[index + 1 : index + 2]
+    if following and following[0].at == item.at + len(item.text):
+        # 银行的, and the 银行 of 银行董事会, own something; they do not act.
+        if following[0].meaning in lexicon().parties or (not marker and _is_owned(following[0])):
+            return ""
     if marker:
         return "agent" if marker == "by" else "target"
-    owner = index + 1 < len(items) and items[index + 1].tag == "of"
-    return "" if mode or owner else "actor"
+    if not following and any(earlier.text in ("在", "是", "为") for earlier in items[-3:-1]):
+        return "agent"  # 最终责任在董事会
+    return "" if mode else "actor"
+
+
+def _is_owned(item: Item) -> bool:
+    noun = not (item.tag or item.text.isascii()) and rjieba.tag(item.text)[0][1] == "n"
+    return item.tag in ("of", "lack") or (noun and item.meaning not in ("抵押", "贷款", "担保"))
 
 
 def _describes(items: list[Item], index: int, main: bool) -> bool:
@@ -91,6 +113,8 @@ def _describes(items: list[Item], index: int, main: bool) -> bool:
         return not main
     if not main or (later[:1] == ["of"] and len(later) > 1):
         return True
+    if text == "要" and any(item.tag == "case" for item in items[:index]):
+        return True  # 某企业要支付… tells of a plan
     if text in ("需要", "需", "要", "能", "能够", "可", "允许"):
         for item in reversed(items[:index]):
             if item.tag in (*_JOINS, "only"):
@@ -109,7 +133,12 @@ def _denies_phrase(items: list[Item], index: int, mode: str) -> bool:
     if tag == "un" or (later[:1] and later[0] not in MODALS and {*MODALS, "not"} & set(later)):
         return False
     if tag == "lack":
-        return not mode and "of" not in later
+        return (
+            not mode
+            and "of" not in later
+            and not any(item.text == "经" for item in items[index : index + 2])
+            and "经" not in text
+        )
     return not mode or items[index - 1].tag in (*MODALS, "or") or "of" not in later
 
 

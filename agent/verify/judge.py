@@ -8,7 +8,7 @@ from ...retrieval.models import Models
 from ...retrieval.numerals import NUMBER, plain
 from .align import Match, align
 from .claims import Statement
-from .conditions import least_kept
+from .copies import is_quoted
 from .findings import Finding
 from .mismatch import mismatches
 from .odds import CONTRADICTS, SUPPORTS, chance
@@ -21,7 +21,7 @@ RELATED = 0.35  # the coverage below which a provision is about something else
 RERANKED = 4
 CLOSE = 0.4  # a provision further than this behind the best is not worth reranking
 RELEVANCE = 0.07  # what one unit of the reranker's logit adds to a provision's score
-SURE = 0.5
+SURE = 0.6
 LEGIBLE = 0.9  # OCR confidence below which a digit is not relied on
 
 
@@ -44,7 +44,14 @@ class Judge:
         matches = align(claim, passages)
         if not matches or max(match.coverage for match in matches) < RELATED:
             return Ruling("insufficient", Finding("no_clause"), 0.9)
-        if _verbatim(matches[0]):
+        quoted = (
+            m for m in matches if is_quoted(claim, m.provision) and m.fit > matches[0].fit - 0.1
+        )
+        if match := next(quoted, None):
+            ruling = self._rule(claim, match, None, matches)
+        elif _verbatim(matches[0]) and (
+            len(matches) == 1 or matches[0].fit >= max(m.fit for m in matches)
+        ):
             ruling = self._rule(claim, matches[0], None, matches)
         else:
             ruling = self._rule(claim, *self._most_relevant(claim, matches), matches)
@@ -57,7 +64,18 @@ class Judge:
         texts = [f"{m.hit.document[-12:] if m.hit else ''} {m.provision.text[:240]}" for m in close]
         logits = map(float, self.models.reranker.logits(claim.whole, texts))
         scored = zip(close, logits, strict=True)
-        return max(scored, key=lambda row: row[0].score + RELEVANCE * row[1])
+        best, logit = max(scored, key=lambda row: row[0].score + RELEVANCE * row[1])
+        # Within a clause the words alone choose: a figure moved from the next limb must not.
+        limbs = [m for m in matches if m.passage is best.passage and m.figures.pairs]
+        if (
+            best.figures.restated
+            and (limb := max(limbs, key=lambda m: m.fit)).fit > best.fit + 0.02
+        ):
+            return limb, logit
+        if mismatches(claim, best):
+            fitting = [m for m in matches if m.passage is best.passage and m.fit > best.fit - 0.04]
+            best = next((m for m in fitting if not mismatches(claim, m)), best)
+        return best, logit
 
     def _rule(
         self, claim: Statement, match: Match, relevance: float | None, matches: list[Match]
@@ -66,7 +84,7 @@ class Judge:
         if relevance is None and found:
             verdict: Verdict = "contradicted" if found[0].contradicts else "insufficient"
             return Ruling(verdict, found[0], 0.97, match)
-        if relevance is None and _quoted(claim, match):
+        if is_quoted(claim, match.provision) and not match.features["unnamed"]:
             return Ruling("supported", Finding("quoted"), 0.99, match)
         if found and not found[0].contradicts:
             return Ruling("insufficient", found[0], 0.7, match)
@@ -78,6 +96,7 @@ class Judge:
             bool(match.figures.first("inside", "outside"))
             or any(p.claimed.derived for p in match.figures.pairs)
         )
+        seen["applied"] = float(seen["applied"] or claim.conclusion.judges)
         if not (seen["by_figure"] or seen["applied"]):  # the model cannot do sums
             entails, _, denies = self.models.nli.probabilities([pair(claim, match)])[0]
             seen |= {
@@ -115,21 +134,17 @@ def _outdone(claim: Statement, match: Match, matches: list[Match]) -> float:
     """How near the best provision that gainsays the claim comes to this one, by words alone."""
     for other in sorted(matches, key=lambda other: -other.fit)[:4]:
         found = mismatches(claim, other) if other is not match and not other.swaps else []
-        if found and found[0].contradicts:
+        if (
+            found
+            and found[0].contradicts
+            and other.features["match"] > match.features["match"] - 0.1
+        ):
             return min(1.0, max(0.0, 4 * (other.fit - match.fit + 0.15)))
     return 0.0
 
 
 def _verbatim(match: Match) -> bool:
     return match.coverage >= 0.99 and match.features["pairs"] >= 0.85
-
-
-def _quoted(claim: Statement, match: Match) -> bool:
-    """The same words in the same order, with every condition and nothing banned more widely."""
-    stated = iter(match.provision.words)
-    in_order = all(any(w.meaning == word.meaning for w in stated) for word in claim.words)
-    seen = signals(claim, match)
-    return in_order and least_kept(claim, match)[0] > 0.9 and seen["kept"] > 0.95
 
 
 def _undisputed(claim: Statement, ruling: Ruling, matches: list[Match]) -> Ruling:

@@ -5,18 +5,28 @@ from collections.abc import Iterator
 from .actors import actors
 from .align import Match
 from .claims import Statement
-from .conditions import dropped
+from .conditions import dropped, turned
+from .copies import alterations, is_quoted
 from .findings import Finding
 from .stance import stance
 
 
 def mismatches(claim: Statement, match: Match) -> list[Finding]:
+    if is_quoted(claim, match.provision):
+        return []
     for figure in match.figures.absent[:1]:
         # The provision does not speak of this figure, so it cannot gainsay the claim either.
         return [Finding("no_figure", claimed=figure.wording, contradicts=False)]
     found = [*_figures(claim, match), *stance(claim, match), *dropped(claim, match)]
-    found += actors(claim, match.provision)
+    found += actors(claim, match)
     found += [Finding(swap.kind, swap.stated.text, swap.claimed.text) for swap in match.swaps]
+    if not (match.figures.first("inside", "outside") or claim.conclusion.judges):
+        # Outside an exception the opposite does hold, so a reversal there is no fault.
+        turn = turned(claim, match)
+        altered = alterations(claim, match.provision)
+        found += [
+            f for f in altered if not (turn and turn.code == "exception" and f.code == "reversed")
+        ]
     return sorted(found, key=lambda finding: not finding.contradicts)
 
 
@@ -31,7 +41,11 @@ def _figures(claim: Statement, match: Match) -> Iterator[Finding]:
         yield Finding("quantity", stated, claimed, pair.relation == "differs")
     if (applied := figures.applied) and claim.judges:
         outside = next((pair for pair in applied if pair.relation == "outside"), None)
-        if bool(outside) == claim.approves:
+        approves = claim.approves
+        # 低于上限 is no breach, nor is 高于下限.
+        if claim.way and applied[0].stated.quantity.bound.startswith(claim.way):
+            approves = not approves
+        if bool(outside) == approves:
             pair = outside or applied[0]
             code = "beyond_limit" if outside else "within_limit"
             yield Finding(code, pair.stated.wording, pair.claimed.wording)

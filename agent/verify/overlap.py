@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from ...retrieval.quantities import Quantity
 from .grammar import Word
 from .lexicon import lexicon
 from .phrases import Phrase
@@ -9,12 +10,24 @@ from .phrases import Phrase
 NEAR = 0.75
 MEMBER = 0.9  # the claim speaks of one member of the clause's class
 BROADER = 0.6  # the claim speaks of the class, the clause of one member
+# 不超过65周岁 speaks of age without the word.
+_MEASURES = {
+    "age": ("年龄",),
+    "month": ("期限", "年限", "时间"),
+    "day": ("期限", "天数", "时间"),
+    "working_day": ("期限", "天数", "时间"),
+    "CNY": ("金额", "额度", "单户"),
+    "ratio": ("比例", "倍数"),
+    "time": ("次数", "频率"),
+    "every": ("频率", "周期"),
+}
 
 
 class Bag:
-    def __init__(self, words: Iterable[Word]) -> None:
+    def __init__(self, words: Iterable[Word], quantities: Iterable[Quantity] = ()) -> None:
         self.words = list(words)
         self.meanings = {word.meaning for word in self.words}
+        self._measures = {name for q in quantities for name in _MEASURES.get(q.unit, ())}
         self.text = "".join(word.text for word in self.words)
         self._characters = set(self.text).union(*self.meanings)
         broader = lexicon().broader
@@ -33,6 +46,8 @@ class Bag:
         words, meaning = lexicon(), word.meaning
         if self.covers(meaning):
             return 1.0 if meaning in self.meanings or meaning in words.parties else MEMBER
+        if meaning in self._measures:
+            return NEAR
         if any(offer <= self.meanings for offer in word.related) and meaning not in words.rivals:
             return NEAR
         if meaning in self._classes:
@@ -67,6 +82,7 @@ def counterpart(phrase: Phrase, among: Iterable[Phrase]) -> Phrase | None:
         shared = bag.mass(phrase.words) + bag.mass(ruled)
         shared += Bag(word for word in other.words if word.mode).mass(ruled)
         shared += bool(phrase.quantities and other.quantities)
+        shared += bag.share(ruled) if ruled else 0
         return shared * (1.0 if other.role == "main" else 0.5) + 0.01 * bool(other.mode)
 
     best = max(among, key=fit, default=None)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Literal
 
+from ...retrieval.numerals import show
 from ...retrieval.quantities import Quantity, find_quantities
 from ...retrieval.text import fold
 from .grammar import MODALS, NEGATED, NEGATIVE, Item, Word, govern
@@ -63,11 +64,12 @@ class Phrase:
     quantities: tuple[Quantity, ...]
     tags: frozenset[str]
     mode: str  # the last one in it
+    items: tuple[Item, ...]  # every word and quantity in order, grammar included
 
     @property
     def judges(self) -> bool:
         """Whether it passes judgement on a case: 不符合规定, 未超过上限."""
-        return bool(self.tags & {"fine", "breach"})
+        return bool(self.tags & {"fine", "breach"}) and self.mode not in MODALS
 
     def pleaded(self, at: int, upheld: bool) -> "Phrase":
         """As a plea that a court upholds or refuses: what is asked for from `at` on holds, or not."""
@@ -106,6 +108,11 @@ def _read(source: str, role: Role | None) -> Phrase:
     )
     quantities = tuple(find_quantities(text))
     items = _items(text, quantities)
+    figures = [
+        Item(q.start, text[q.start : q.reach], f"{q.bound or '='}{show(q.value)}{q.unit}", "#")
+        for q in quantities
+    ]
+    everything = sorted([*items, *figures], key=lambda item: item.at)
     if role is None:
         items = _with_judgement(text, items, quantities)
     tags = {item.tag for item in items if item.tag}
@@ -119,7 +126,9 @@ def _read(source: str, role: Role | None) -> Phrase:
     words, mode = govern(items, role == "main")
     if "choice" in tags and not mode and role == "main":
         mode = "may"
-    return Phrase(0, 0, text, role, tuple(words), quantities, frozenset(tags), mode)
+    return Phrase(
+        0, 0, text, role, tuple(words), quantities, frozenset(tags), mode, tuple(everything)
+    )
 
 
 def _concludes(text: str, tags: set[str]) -> bool:
@@ -141,7 +150,10 @@ def _items(text: str, quantities: tuple[Quantity, ...]) -> list[Item]:
     words, items = lexicon(), []
     for start, end, key in tokens("".join(letters)):
         for meaning in (key,) if key in words.tags else words.meanings.get(key, (key,)):
-            items.append(Item(start, text[start:end], meaning, words.tags.get(meaning, "")))
+            tag = words.tags.get(meaning, "")
+            if tag == "except" and key[0] == "不" and start > 2:  # 交易账簿不包括在内
+                tag = "not"
+            items.append(Item(start, text[start:end], meaning, tag))
     return items
 
 
@@ -151,7 +163,7 @@ def _with_judgement(text: str, items: list[Item], quantities: tuple[Quantity, ..
     if not judged or text.endswith("的") or any(q.start > judged.start() for q in quantities):
         return items
     before = [item for item in items if item.at < judged.start()]
-    if any(item.tag in MODALS for item in before):
+    if any(item.tag in MODALS for item in before) or any(item.tag == "must" for item in items):
         return items
     verdict = Item(judged.start(), judged["verb"], "", "fine" if judged["meets"] else "breach")
     after = [item for item in items if item.at >= judged.end("verb") and not item.tag]

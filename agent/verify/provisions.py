@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
+from itertools import takewhile
 from typing import Literal
 
 from ...retrieval.quantities import Quantity
@@ -14,10 +15,12 @@ from .tables import lines, rows
 
 _LABEL = re.compile(r"[\s#*]*(?:第[^条\s]{1,8}条(?:之.)?|\d{1,3}(?:\.\d{1,3})+(?= ))[\s*]*")
 _LEADS = re.compile(r"[：:]\s*$")
-_CASES = re.compile(r"(?:下列|以下|如下)[^，,。]{0,6}(?:情形|情况|信号|行为之一)")
+_CASES = re.compile(r"(?:下列|以下|如下)[^，,。]{0,6}(?:情形|情况|信号|之一|行为的)")
 _JOINT = re.compile(
     r"(?:下列|以下|如下)[^，,。]{0,4}(?:条件|要求|材料)(?!之一)|all of the following"
 )
+MOST_LEADS = 4
+_POINTS = re.compile("下列|以下[^的罚]|如下")
 _OPENS = ("但", "其中", "but ")
 _OTHERWISE = re.compile(r"另有(?:约定|规定)的[，,](?:按照|依照|从|适用)其")
 
@@ -34,7 +37,7 @@ class Provision:
 
     @cached_property
     def bag(self) -> Bag:
-        return Bag(self.words)
+        return Bag(self.words, self.quantities)
 
     @cached_property
     def earlier(self) -> Bag:
@@ -54,24 +57,31 @@ def provisions(text: str, context: str = "") -> tuple[Provision, ...]:
     """`context` is the lead-in or table header that an earlier piece of the clause holds."""
     table = rows(text, context)
     found: list[Provision] = []
-    lead = _units(context, 0, len(context))[-1] if _LEADS.search(context) else None
+    leads = _leads(_units(context, 0, len(context))) if _LEADS.search(context) else []
     listed = False
     for start, end in lines(text):
         if (start, end) in table:
             if table[start, end]:
-                found.append(_row(start, end, table[start, end], lead))
+                found.append(_row(start, end, table[start, end], leads[0] if leads else None))
             continue
         if label := _LABEL.match(text, start, end):
             start = label.end()
         item = ITEM.match(text, start, end)
         if listed and not item:
-            lead = None
+            leads = []
         units = _units(text, item.end() if item else start, end)
-        found += [_under(lead, unit, first=unit is units[0]) for unit in units] if lead else units
+        cases = bool(leads and _CASES.search(leads[0].text))
+        found += [_under(lead, u, u is units[0], cases) for lead in leads for u in units] or units
         listed = bool(item)
-        if units and _LEADS.search(text, start, end) and not (lead and item):
-            lead = units[-1]
+        if units and _LEADS.search(text, start, end) and not (leads and item):
+            leads = _leads(units)
     return tuple(found)
+
+
+def _leads(units: list[Provision]) -> list[Provision]:
+    """有下列情形之一的，处以罚款；情节严重的，吊销许可证： puts two rules over one list."""
+    points = [index for index, unit in enumerate(units) if _POINTS.search(unit.text)]
+    return units[points[-1] :][:MOST_LEADS] if points else units[-1:]
 
 
 def _units(text: str, start: int, end: int) -> list[Provision]:
@@ -90,13 +100,32 @@ def _units(text: str, start: int, end: int) -> list[Provision]:
             continue
         if not found or not re.search("[；;]", text[found[-1].end : first]):
             opening = len(found)
-        for group in _groups(parts):
+        for number, group in enumerate(_groups(parts)):
             carried = tuple(
-                word for p in (*found[opening : opening + 1], *found[-1:]) for word in p.words
+                w for p in (*found[opening : opening + 1], *found[-1:]) for w in p.words
             )
-            span = max(first, group[0].start), last if group[-1] is parts[-1] else group[-1].end
-            found.append(Provision(*span, text[slice(*span)], tuple(group), carried))
+            span = group[0].start, last if group[-1] is parts[-1] else group[-1].end
+            own = Provision(*span, text[slice(*span)], tuple(group), carried)
+            found.append(
+                _as_limb(text, found[opening], own, bool(number)) if found[opening:] else own
+            )
     return found
+
+
+def _as_limb(text: str, first: Provision, limb: Provision, same_breath: bool) -> Provision:
+    """In 未经同意变更合同，减轻债务的，…；加重债务的，…, the opening holds for both limbs."""
+    opening = list(takewhile(lambda phrase: phrase.role == "condition", first.phrases))
+    shared = [
+        p
+        for p in (opening if same_breath and not first.quantities else opening[:-1])
+        if not p.quantities
+    ]
+    stated = Bag(word for phrase in limb.phrases for word in phrase.words)
+    shared = [phrase for phrase in shared if stated.share(phrase.words) < 0.5]
+    if not shared or limb.phrases[0].text.startswith("但"):
+        return limb
+    wording = "，".join(text[phrase.start : phrase.end] for phrase in shared)
+    return replace(limb, text=f"{wording}，{limb.text}", phrases=(*shared, *limb.phrases))
 
 
 def _groups(parts: list[Phrase]) -> list[list[Phrase]]:
@@ -125,12 +154,12 @@ def _groups(parts: list[Phrase]) -> list[list[Phrase]]:
     return groups
 
 
-def _under(lead: Provision, item: Provision, first: bool) -> Provision:
+def _under(lead: Provision, item: Provision, first: bool, cases: bool) -> Provision:
     among: Literal["", "alternatives", "requirements"] = ""
     mode = next((p.mode for p in reversed(lead.phrases) if p.role == "main" and p.mode), "")
     own = item.phrases
     states_a_rule = len(own) > 1 and own[0].role == "condition" and own[-1].role == "main"
-    if _CASES.search(lead.text) and "不得" not in lead.text[-12:] and not states_a_rule:
+    if cases and "不得" not in lead.text[-12:] and not states_a_rule:
         among = "alternatives"
         own = tuple(
             replace(read_phrase(p.text, 0, len(p.text), "condition"), start=p.start, end=p.end)
@@ -143,7 +172,14 @@ def _under(lead: Provision, item: Provision, first: bool) -> Provision:
         own = tuple(p.governed(mode) for p in own) if first and not states_a_rule else own
     words = tuple(replace(p, start=0, end=0) for p in lead.phrases)
     text = f"{lead.text.rstrip('：:')}：{item.text}"
-    return replace(item, text=text, phrases=(*words, *own), lead=lead.text, among=among)
+    return replace(
+        item,
+        text=text,
+        phrases=(*words, *own),
+        lead=lead.text,
+        among=among,
+        carried=(*lead.carried, *item.carried),
+    )
 
 
 def _row(start: int, end: int, worded: list[str], lead: Provision | None) -> Provision:

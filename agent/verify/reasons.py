@@ -29,6 +29,10 @@ _REASONS = {
         "条款为“{stated}”，陈述与之相反",
         'The clause says "{stated}"; the claim reverses it',
     ),
+    "reversed": (
+        "条款为“{stated}”，陈述改变了其中的肯定或否定",
+        'The clause says "{stated}"; the claim changes a negation',
+    ),
     "modality": (
         "条款为“{stated}”，陈述为“{claimed}”，强制程度不同",
         'The clause says "{stated}"; "{claimed}" binds differently',

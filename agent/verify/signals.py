@@ -1,6 +1,7 @@
 """How closely a claim keeps to a provision, as numbers between 0 and 1."""
 
 import re
+from difflib import SequenceMatcher
 
 from .align import Match
 from .claims import Statement
@@ -10,6 +11,7 @@ from .lexicon import lexicon
 from .overlap import Bag, counterpart
 from .paraphrase import in_english
 from .phrases import Phrase
+from .provisions import Provision
 
 _ENUMERATED = re.compile(r"、|以及|或者?|\bor\b")
 
@@ -47,6 +49,20 @@ def signals(claim: Statement, match: Match) -> dict[str, float]:
         "lacking_terms": _heft([word for word in lacking if word.meaning in lexicon().known]),
         "borrowed": _heft(borrowed),
         "widens": _heft(limits),
+        "replaced": _heft(_replaced(claim, provision)),
+        "narrower": _heft(
+            [
+                w
+                for w in _topic(provision, other)
+                if claim.bag.credit(w) < 0.5 and not match.passage.headings.covers(w.meaning)
+            ]
+        ),
+        "stronger": float(
+            bool(
+                (claim.tags - {t for p in provision.phrases for t in p.tags})
+                & {"enough", "all", "only"}
+            )
+        ),
         "pairs": match.features["pairs"],
         "precision": match.features["precision"],
         "conditions": least_kept(claim, match)[0],
@@ -59,6 +75,38 @@ def signals(claim: Statement, match: Match) -> dict[str, float]:
         "other_scope": match.features["scope"] * (not match.figures.restated),
         "translated": float(in_english(claim.text) != in_english(provision.text)),
     }
+
+
+def _replaced(claim: Statement, provision: Provision) -> list[Word]:
+    """Terms of art that stand where the provision has other terms."""
+
+    def foreign(words: list[Word], bag: Bag) -> list[Word]:
+        return [
+            w
+            for w in words
+            if w.weight >= 1 and w.meaning in lexicon().known and bag.credit(w) < 0.7
+        ]
+
+    mine, theirs = claim.words, provision.words
+    steps = SequenceMatcher(None, [w.meaning for w in mine], [w.meaning for w in theirs], False)
+    return [
+        word
+        for kind, a, b, c, d in steps.get_opcodes()
+        if kind == "replace" and foreign(theirs[c:d], claim.bag)
+        for word in foreign(mine[a:b], provision.bag)
+    ]
+
+
+def _topic(provision: Provision, phrase: Phrase | None) -> list[Word]:
+    """What the provision is about: the words before 的 in its subject, as in 新调入的职工."""
+    parts = [provision.phrases[0], *([phrase] if phrase else [])]
+    return [
+        word
+        for part in parts
+        for word in part.words
+        if part.role == "main" and not word.mode and "、" not in part.text[: word.at + 8]
+        if 0 <= part.text.find("的", word.at) - word.at < 8
+    ]
 
 
 def _heft(words: list[Word]) -> float:

@@ -16,11 +16,20 @@ def stance(claim: Statement, match: Match) -> Iterator[Finding]:
     provision = match.provision
     turn = turned(claim, match)
     effect = next((p for p in reversed(provision.phrases) if p.role == "main" and p.mode), None)
+    if claim.conclusion.judges and not match.figures.pairs:
+        yield from _on_conduct(claim, match, turn)
+        return
     for phrase in claim.phrases:
         last = phrase is claim.conclusion
         other = counterpart(phrase, provision.phrases) or (effect if last else None)
         if not other or not (last or (phrase.role == "main" and phrase.mode)):
             continue
+        if (
+            not last
+            and phrase.mode == "not"
+            and not Bag(other.words).mass(w for w in phrase.words if w.head)
+        ):
+            continue  # a fact of the case, on which the provision is silent
         if last and "unlimited" in claim.tags:
             if limit := next((q for q in provision.quantities if q.bound), None):
                 yield Finding("negation", limit.text, phrase.text)
@@ -34,10 +43,10 @@ def stance(claim: Statement, match: Match) -> Iterator[Finding]:
         if "choice" in claim.tags and mine in ("may", "") and theirs == "must":
             mine = "waive"
         opposed = (mine in NEGATIVE) != (theirs in NEGATIVE)
-        if _reversed_by_a_verb(phrase, other) or (phrase.judges and theirs in NEGATIVE):
-            opposed = not opposed if phrase.judges else bool(turn)
-        elif phrase.judges:
-            opposed = not claim.approves
+        if phrase.judges:
+            opposed = claim.approves == (theirs == "forbid")
+        elif _reversed_by_a_verb(phrase, other):
+            opposed = bool(turn) or (mine, theirs) in (("must", "waive"), ("forbid", "may"))
         if turn and last:
             if not opposed:
                 yield turn
@@ -53,8 +62,28 @@ def stance(claim: Statement, match: Match) -> Iterator[Finding]:
             yield Finding("modality", other.text, phrase.text, contradicts=False)
 
 
+def _on_conduct(claim: Statement, match: Match, turn: Finding | None) -> Iterator[Finding]:
+    """Conduct that the claim calls a breach must be what the provision bans, and so for the rest."""
+    rules = [p for p in match.provision.phrases if p.role == "main" and p.mode]
+    deeds = [(deed, rule) for deed in claim.phrases if (rule := counterpart(deed, rules))]
+    if not deeds:
+        yield Finding("unproven", contradicts=False)
+        return
+    deed, rule = max(deeds, key=lambda pair: Bag(pair[1].words).mass(pair[0].words))
+    done, ruled = modes(deed, rule)
+    lacking = any(w.negated and w.head and Bag(rule.words).credit(w) > 0.7 for w in deed.words)
+    omitted = lacking or (done in NEGATIVE and deed is not claim.conclusion)
+    breach = omitted if ruled == "must" else ruled in ("forbid", "not") and not omitted
+    if turn:
+        breach = not breach
+    if breach == claim.approves:
+        yield Finding("negation", rule.text, claim.conclusion.text, contradicts=breach)
+
+
 def modes(phrase: Phrase, other: Phrase) -> tuple[str, str]:
     """The modes on the act that two phrases share: a phrase may hold several."""
+    if all({"法院", "支持"} <= {word.meaning for word in p.words} for p in (phrase, other)):
+        return "not" * ("not" in phrase.tags), "not" * ("not" in other.tags)
     shared = [
         (word, twin)
         for word in _ruled(phrase)
@@ -120,5 +149,11 @@ def _on_condition(
             yield Finding("modality", condition.text, phrase.text)
         elif effect.mode == "must":  # a case that is dealt with is neither allowed nor banned
             yield Finding("unproven", contradicts=False)
+    elif phrase.mode == "must" and not claim.tags & {"only", "by"}:
+        yield Finding("unproven", contradicts=False)
+    elif effect and not claim.bag.mass(effect.words):
+        yield Finding(
+            "unproven", contradicts=False
+        )  # that a condition is met is a fact, not a rule
     elif denies != lacking:
         yield Finding("negation", condition.text, phrase.text)

@@ -1,8 +1,6 @@
 """Text in, a verdict on each of its claims out."""
 
-import re
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from datetime import date
 
 from ...retrieval.documents import Hit
@@ -10,12 +8,12 @@ from ...retrieval.errors import InvalidInput
 from ...retrieval.filters import Condition
 from ...retrieval.library import Library
 from ...retrieval.search.glossary import Glossary, glossaries
+from .applicant import against_facts, is_of_applicant, premises, states_a_fact
 from .authority import against_hits, against_rules
 from .citations import Citation, find_citations
-from .claims import Statement, as_one, sentences, split, with_glossary
+from .claims import Statement, sentences, split, with_glossary
 from .evidence import Evidence
 from .findings import Finding
-from .grammar import MODALS
 from .judge import Judge, Ruling
 from .paraphrase import in_english
 from .passages import Passage
@@ -25,16 +23,6 @@ from .results import Basis, Claim, Fact, ParaphraseJudge, Verification
 LONGEST_TEXT = 50_000
 LONGEST_SENTENCE = 1_000
 MOST_CLAIMS = 500
-
-_PARTICULAR = re.compile(
-    r"申请人|借款人|客户|[该本此这](?:笔|次|企业|公司|人)|先生|女士|\b(?:applicant|borrower|customer)",
-    re.IGNORECASE,
-)
-_NORMATIVE = re.compile(
-    r"规定|政策|制度|办法|监管|[上下]限|限额|最[高长低短多少]|一律|任何|所有|符合|合规|达标"
-    r"|\b(?:policy|rules?|limit|maximum|minimum|eligible)\b",
-    re.IGNORECASE,
-)
 
 
 class Verifier:
@@ -54,19 +42,23 @@ class Verifier:
         """Check text against the rules in force, and what it says of an applicant against facts."""
         evidence = Evidence(self.library, as_of or date.today(), list(filters))
         known = [Fact(text=fact) if isinstance(fact, str) else fact for fact in facts]
-        file = [Passage(fact.text, fact.source or fact.text) for fact in known]
         claims = []
         for claim, cited in _statements(text, glossaries(self.library.settings)):
-            basis: Basis = "rules"
+            personal = is_of_applicant(claim, known)
             if not claim.phrases:
-                ruling = _TOO_LONG
-            elif known and not cited and _of_applicant(claim, known):
-                basis, ruling = "facts", self._judge.decide(_unnamed(claim, known), file)
-                if not ruling.match:
-                    ruling = replace(ruling, finding=Finding("no_fact"))
+                claims.append(_reported(text, claim, _TOO_LONG, "rules"))
+                continue
+            if personal and not cited and all(map(states_a_fact, claim.phrases)):
+                told, ruled = _apart(claim), False
             else:
+                told, ruled = premises(claim) if personal and known else [], True
+            for part in told:
+                claims.append(
+                    _reported(text, part, against_facts(self._judge, part, known), "facts")
+                )
+            if ruled:
                 ruling = against_rules(self._judge, claim, cited, evidence)
-            claims.append(_reported(text, claim, ruling, basis))
+                claims.append(_reported(text, claim, ruling, "rules"))
         return Verification(claims=tuple(claims), as_of=evidence.as_of)
 
     def check(self, text: str, passages: Iterable[Hit | str]) -> Verification:
@@ -115,6 +107,11 @@ def _statements(text: str, own: list[Glossary]) -> Iterator[tuple[Statement, lis
         )
 
 
+def _apart(claim: Statement) -> list[Statement]:
+    """Each fact of a sentence may come from another document."""
+    return (premises(claim) if len(claim.phrases) > 1 else []) or [claim]
+
+
 def _sentence_of(citation: Citation, spans: list[tuple[int, int]], text: str) -> tuple[int, int]:
     """A citation belongs to the sentence that it stands in, closes or opens."""
     before = [span for span in spans if span[0] <= citation.start]
@@ -127,26 +124,6 @@ def _sentence_of(citation: Citation, spans: list[tuple[int, int]], text: str) ->
         if opens and (not before or before[-1][1] < citation.start)
         else (before or spans)[-bool(before)]
     )
-
-
-def _of_applicant(claim: Statement, facts: list[Fact]) -> bool:
-    """Facts are the caller's own, so they must never reach a statement of a rule."""
-    if any(phrase.mode in MODALS for phrase in claim.phrases) or _NORMATIVE.search(claim.whole):
-        return False
-    if any(phrase.role == "condition" and phrase.text.endswith("的") for phrase in claim.phrases):
-        return False
-    said = claim.whole + "".join(word.text for word in claim.carried)
-    return bool(_PARTICULAR.search(said)) or any(f.subject and f.subject in said for f in facts)
-
-
-def _unnamed(claim: Statement, facts: list[Fact]) -> Statement:
-    """张三的月收入 and 申请人的月收入 are one thing."""
-    for fact in facts:
-        if fact.subject and fact.subject in claim.text and fact.subject not in fact.text:
-            return replace(
-                as_one(claim.text.replace(fact.subject, "申请人")), carried=claim.carried
-            )
-    return claim
 
 
 def _reported(text: str, claim: Statement, ruling: Ruling, basis: Basis) -> Claim:
