@@ -44,7 +44,7 @@ def prepare(root: Path, name: str, role: Role, form: Form) -> tuple[Path, Card]:
                 if not (folder / CARD).is_file():
                     _export(name, role, form, folder)
         except OSError as error:
-            raise _unavailable(name, role, f"cannot write to {root}: {error}") from error
+            raise _unavailable(name, role, form, f"cannot write to {root}: {error}") from error
     return folder, Card.model_validate_json((folder / CARD).read_bytes())
 
 
@@ -67,15 +67,16 @@ def _export(name: str, role: Role, form: Form, folder: Path) -> None:
         )
         if child.returncode:
             reason = child.stdout.partition("\0")[2].strip().partition("\n")[0]
-            raise _unavailable(name, role, reason or f"exit status {child.returncode}")
+            raise _unavailable(name, role, form, reason or f"exit status {child.returncode}")
         shutil.rmtree(folder, ignore_errors=True)
         partial.rename(folder)
     finally:
         shutil.rmtree(partial, ignore_errors=True)
 
 
-def _unavailable(name: str, role: Role, reason: str) -> Unavailable:
+def _unavailable(name: str, role: Role, form: Form, reason: str) -> Unavailable:
     return Unavailable(
         f"Cannot prepare the {role} {name} ({reason}). Check the name. With no network, run "
-        "`yiju models pull FOLDER` on another machine, copy the folder and set YIJU_MODELS to it."
+        f"`yiju models pull FOLDER{' --gpu' * (form == 'torch')}` on another machine, "
+        "copy the folder and set YIJU_MODELS to it."
     )

@@ -25,7 +25,6 @@ _tokenizers: dict[str, Tokenizer] = {}
 _awaited: list[object] = []
 _single_file = threading.Lock()
 _first_use = threading.Lock()
-_first_run = threading.Lock()
 
 
 @cache
@@ -72,8 +71,9 @@ class CpuNetwork:
         self.card = card
         with ThreadPoolExecutor(1) as background:
             compiling = background.submit(_compile, folder, card, threads)
-            if card.vocabulary not in _tokenizers:
-                _tokenizers[card.vocabulary] = load_tokenizer(folder)
+            with _first_use:
+                if card.vocabulary not in _tokenizers:
+                    _tokenizers[card.vocabulary] = load_tokenizer(folder)
             compiled = compiling.result()
         self._tokenizer = _tokenizers[card.vocabulary]
         self._names = [port.any_name for port in compiled.inputs]
@@ -85,9 +85,6 @@ class CpuNetwork:
         # OpenVINO's bindings set themselves up on first use, holding a C++ lock while they wait
         # for the GIL. Two threads that get there together hang for ever, so one goes first.
         with _first_use:
-            self._infer("" if card.role == "embedder" else ("", ""))
-        # OpenVINO's bindings set themselves up on first use: two threads would deadlock there.
-        with _first_run:
             self._infer("")
 
     def run(self, inputs: Sequence[Input], bulk: bool = False) -> Floats:

@@ -30,13 +30,14 @@ class Reference(NamedTuple):
     number: str  # 8, 3.2, or 5-1 for 第五条之一
     start: int
     end: int
+    bare: bool  # 3.5 with no word beside it, which is a section only if there is one
 
 
 def references(text: str) -> Iterator[Reference]:
     for found in _REFERENCE.finditer(plain(text)):
         written = found["number"] or found["bare"] or found["english"] or found["decimal"]
         if number := _number(written, found["insert"]):
-            yield Reference(number, *found.span())
+            yield Reference(number, *found.span(), bare=bool(found["decimal"]))
 
 
 def article(clauses: Sequence[Hit], number: str) -> list[Hit]:

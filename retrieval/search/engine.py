@@ -1,6 +1,7 @@
 """A search, from the question to its hits."""
 
 from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from datetime import date
 from typing import get_args
@@ -160,12 +161,14 @@ def _search_group(
     exact = {hit.ref: hit.model_copy(update={"score": 1.0}) for hit in cited.hits}
     if cited.alone or not documents:
         return _Found(list(exact.values()), float(bool(exact)))
-    found = candidates(library, question, documents, method, watch)
-    with watch("fuse"):
-        ranked = fuse(library, question, found, method, top, as_of)
-    if not fast:
-        with watch("rerank"):
-            ranked = rerank(library, question, ranked)
+    with ThreadPoolExecutor(1) as background:  # in a new process, the two models load side by side
+        reranker = None if fast else background.submit(lambda: library.models.reranker)
+        found = candidates(library, question, documents, method, watch)
+        with watch("fuse"):
+            ranked = fuse(library, question, found, method, top, as_of)
+        if reranker:
+            with watch("rerank"):
+                ranked = rerank(reranker.result(), question, ranked)
     hits = [
         each.hit.model_copy(update={"score": probability(each.odds)})
         for each in ranked[: top + len(exact)]

@@ -10,11 +10,13 @@ from ..library import Library
 from ..terms import PAIR
 from ..text import unify
 from .articles import article, references
-from .naming import QUOTED, called, named_in
+from .naming import QUOTED, named_in, named_last
 from .question import Question, content_terms
 
 MOST_REFERENCES = 10
+MOST_BESIDE = 3  # pieces of a cited section that come before the answer to the rest of a question
 
+_FOLLOWING = re.compile(r" (?:of|in) [^,.?]{1,80}| ?\(?《[^《》]{1,80}》")
 _POLITE = re.compile(
     "[说写讲]的?是?|规定|内容|原文|全文|条文|具体|查看|查一?下|看看|给我|第[^第]{1,4}[款项]|新规|[里中]"
     r"|\b(?:says?|states?|show|text)\b"
@@ -44,23 +46,19 @@ def look_up(
 def _look_up(
     library: Library, text: str, documents: Sequence[Document], as_of: date | None
 ) -> Lookup:
-    result, done, rest = Lookup(), 0, ""
+    result, done, rest, titles = Lookup(), 0, "", ""
     cited: list[Document] = []
-    found = list(references(text))[:MOST_REFERENCES]
-    for reference in found:
+    for reference in list(references(text))[:MOST_REFERENCES]:
         before, after = text[done : reference.start], text[reference.end :]
         done, label = reference.end, text[reference.start : reference.end]
-        quoted = QUOTED.findall(before)
-        if quoted and not called(quoted[-1], documents):
-            result.notes.append(f"No document in force is called 《{quoted[-1]}》.")
-            cited, rest = [], rest + QUOTED.sub("", before)
-            continue
+        rest += f"{before}。"
         # In 第8条和第9条 the second belongs to the document of the first.
-        named = _cited(before, documents)
-        cited = named or cited or _cited(after, documents)
-        rest += before if not named or len(before) > _longest(named) else ""
-        if not cited:
+        cited = named_last(before, documents) or (cited if len(before) < 6 else [])
+        if not cited and (quoted := QUOTED.findall(before)) and "》" in before[-3:]:
+            result.notes.append(f"No document in force is called 《{quoted[-1]}》.")
             continue
+        if not cited and (following := _FOLLOWING.match(after)):
+            cited = list(named_in(following[0], documents).documents)
         hits = [
             hit
             for document in cited
@@ -69,29 +67,15 @@ def _look_up(
             )
         ]
         result.hits += hits
-        result.documents = True
-        # A bare 3.5 at the end of a question is a section only if there is one.
-        if not hits and not label.replace(".", "").isdecimal():
-            titles = "、".join(dict.fromkeys(f"《{document.title}》" for document in cited))
-            result.notes.append(f"{titles} has no {label}.")
+        result.documents |= bool(cited)
+        names = "、".join(dict.fromkeys(f"《{document.title}》" for document in cited))
+        titles += names
+        if cited and not hits and not reference.bare:
+            result.notes.append(f"{names} has no {label}.")
     if result.hits or result.notes:
-        rest += text[done:]
-        titles = " ".join(document.title for document in cited)
-        words = set(content_terms(_POLITE.sub("。", rest))) - set(content_terms(titles))
+        rest = _POLITE.sub("。", QUOTED.sub("。", rest + text[done:]))
+        words = set(content_terms(rest)) - set(content_terms(titles))
         result.alone = sum(word[0] != PAIR and len(word) > 1 for word in words) < 2
+    if not result.alone:
+        del result.hits[MOST_BESIDE:]
     return result
-
-
-def _cited(text: str, documents: Sequence[Document]) -> list[Document]:
-    if quoted := QUOTED.findall(text):
-        return called(quoted[-1], documents)
-    named = named_in(text, documents)
-    # A short title without its brackets: 民法典, 担保解释.
-    words = re.sub(
-        "^(?:根据|按照|依据|依照|请问|查一?下)|[的里中 ]+$", "", re.split(r"[,。?]", text)[-1]
-    )
-    return list(named.titled or called(words, documents) or named.topical)
-
-
-def _longest(documents: Sequence[Document]) -> int:
-    return max(len(document.title) for document in documents) + 4

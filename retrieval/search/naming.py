@@ -16,7 +16,10 @@ _KIND = re.compile(
     r"(?:办法|规定|条例|细则|规程|指引|规则|制度|政策|说明书|说明|手册|介绍|法)$"
     r"|(?:product)?(?:sheet|policy|rules|rulebook|regulations|guidelines|measures|manual|act|law)$"
 )
-_ISSUER = re.compile(r"^.{2,12}?(?:银行|信用社|公司)(?:股份有限公司)?(?!业|法)|^最高人民法院")
+_ISSUER = re.compile(
+    r"^.{2,12}?(?:银行|信用社|公司)(?:股份有限公司)?(?!业|法)|^最高人民法院|^[a-z]{2,20}?bank(?!ing|rupt)"
+)
+_LEAD = re.compile("[,。?;:]|根据|按照|依据|依照|参照|适用|违反|请问|查一?下")
 _BRACKETED = re.compile(r"\(([A-Z]{2,8})\)")
 
 
@@ -67,6 +70,28 @@ def called(name: str, documents: Sequence[Document]) -> list[Document]:
     return [d for d in documents if title_key(d.title).startswith(key) and key[-1] in "法典"] or [
         d for d in documents if _abbreviates(key, title_key(d.title))
     ]
+
+
+def named_last(text: str, documents: Sequence[Document]) -> list[Document]:
+    """The documents whose name a text ends with. 个人贷款合同 is a contract, and names none."""
+    text = text[-200:].rstrip("的里中之 ,").removesuffix("新规")
+    if text.endswith("》") and (quoted := QUOTED.findall(text)):
+        return called(quoted[-1], documents)
+    key = name_key(text)
+    found = [
+        (len(name), document)
+        for document in documents
+        for name, _ in _names(document.title, document.number, document.aliases)
+        if key.endswith(name)
+    ]
+    longest = max((length for length, _ in found), default=0)
+    code = f"({text.rpartition(' ')[2]})"
+    return (
+        list(_distinct([document for length, document in found if length == longest]))
+        or [document for document in documents if code in document.title]
+        # A short title without its brackets: 民法典, 担保解释.
+        or called(_LEAD.split(text)[-1], documents)
+    )
 
 
 def titles_of(document: Document) -> list[str]:

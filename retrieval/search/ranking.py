@@ -5,12 +5,13 @@ until `probability` turns it into the 0-1 that a hit carries.
 """
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from datetime import date
 
 from ..documents import Hit
 from ..library import Library
+from ..models.roles import Reranker
 from .question import Question
 from .reading import read
 from .recall import Candidate, Method
@@ -32,12 +33,12 @@ READ = {
 }
 READ_SCALE, READ_MIDDLE = 0.7, 11.5
 ALONE = 6  # the weight of one index when it ranks by itself
-RERANKED = {"read": 0.46, "reranker": 0.4, "one": 0.7}
+RERANKED = {"read": 0.55, "reranker": 0.38, "one": 0.6}
 
 READ_DEPTH = 50
-FIRST_ROUND, ROUND, RERANK_DEPTH = 8, 4, 24
-RERANK_BUDGET = 3200  # in Chinese characters, as windows are measured
-SURPRISE = 1.0
+FIRST_ROUND, ROUND, RERANK_DEPTH = 6, 4, 26
+RERANK_BUDGET = 3000  # in Chinese characters, as windows are measured
+GOOD_LOGIT = 4.5  # what the reranker gives a clause that plainly answers
 
 
 @dataclass
@@ -92,15 +93,16 @@ def _with_text(
             yield each, hit
 
 
-def rerank(library: Library, question: Question, ranked: list[Ranked]) -> list[Ranked]:
-    """Rerank in rounds, for as long as the next candidates could still reach the first five."""
+def rerank(reranker: Reranker, question: Question, ranked: list[Ranked]) -> list[Ranked]:
+    """Rerank in rounds, for as long as the next candidate could still take the lead."""
     done, spent = 0, 0
     while done < min(len(ranked), RERANK_DEPTH) and spent < RERANK_BUDGET:
-        if done and not _worth_more(ranked[:done], ranked[done]):
+        leader = max((each.odds for each in ranked[:done]), default=-math.inf)
+        if _with_reranker(ranked[done].odds, GOOD_LOGIT) < leader:
             break
         batch = ranked[done : done + (ROUND if done else FIRST_ROUND)]
         windows = [window(each.hit, question.keywords) for each in batch]
-        logits = library.models.reranker.logits(question.for_models, windows)
+        logits = reranker.logits(question.for_models, windows)
         for each, logit in zip(batch, logits, strict=True):
             each.logit = float(logit)
             each.odds = _with_reranker(each.odds, each.logit)
@@ -114,11 +116,6 @@ def rerank(library: Library, question: Question, ranked: list[Ranked]) -> list[R
 
 def probability(odds: float) -> float:
     return 1 / (1 + math.exp(-max(odds, -50)))
-
-
-def _worth_more(done: Sequence[Ranked], following: Ranked) -> bool:
-    fifth = sorted(each.odds for each in done)[-5:][0]
-    return _with_reranker(following.odds, SURPRISE) > fifth
 
 
 def _with_reranker(odds: float, logit: float) -> float:

@@ -12,7 +12,7 @@ WINDOW = 130  # in Chinese characters, each of which costs as much as three Engl
 LONGEST_SENTENCE = 90
 
 _SENTENCE = re.compile(r"[^。；;！？\n]+?(?:[。；;！？\n]+|\. (?=[A-Z])|$)")
-_CLAUSE = re.compile(r"[^，,、]{1,90}[，,、]*")
+_CLAUSE = re.compile(r"[^，,、]{1,90}[A-Za-z0-9]{0,30}[，,、]*")
 
 
 class Sentence(NamedTuple):

@@ -82,46 +82,51 @@ print([name for name in heavy if sys.modules.get(name)])
     assert done.stdout.strip() == "[]", done.stderr
 
 
-@pytest.fixture(scope="module")
-def tiny(tmp_path_factory):
-    """A small untrained model in a folder, named as the E5 family is."""
-    script = """
-import sys, torch
-from transformers import BertConfig, BertModel, BertTokenizer
-words = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "query", "passage", ":", *"贷款期限五年的不得。,"]
-torch.manual_seed(0)
-size = dict(hidden_size=32, num_hidden_layers=2, num_attention_heads=2, intermediate_size=64)
-BertModel(BertConfig(vocab_size=len(words), **size)).save_pretrained(sys.argv[1])
-BertTokenizer({word: n for n, word in enumerate(words)}).save_pretrained(sys.argv[1])
-"""
-    folder = tmp_path_factory.mktemp("source") / "e5-tiny"
-    subprocess.run([sys.executable, "-c", script, folder], check=True, capture_output=True)
-    return folder
+def tiny_model(folder):
+    """A small untrained model. Its folder's name makes it one of the E5 family."""
+    import torch
+    from transformers import BertConfig, BertModel, BertTokenizer
+
+    words = [
+        "[PAD]",
+        "[UNK]",
+        "[CLS]",
+        "[SEP]",
+        "[MASK]",
+        "query",
+        "passage",
+        *":贷款期限五年不得。",
+    ]
+    torch.manual_seed(0)
+    size = {"hidden_size": 32, "num_hidden_layers": 2, "num_attention_heads": 2}
+    BertModel(BertConfig(vocab_size=len(words), intermediate_size=64, **size)).save_pretrained(
+        folder
+    )
+    BertTokenizer({word: n for n, word in enumerate(words)}).save_pretrained(folder)
+    return str(folder)
 
 
-def test_a_model_from_a_folder_is_exported_once_and_gets_its_prefixes(tiny, tmp_path, capfd):
-    def embed(root):
-        settings = Settings.load(embedder=str(tiny), models=root, inference={"device": "cpu"})
-        return Models(settings).embedder
+def test_a_model_from_a_folder_is_prepared_once_and_runs_alike_on_both_paths(tmp_path, capfd):
+    name, root = tiny_model(tmp_path / "e5-tiny"), tmp_path / "models"
+
+    def embedder(models, device="cpu"):
+        return Models(
+            Settings.load(embedder=name, models=models, inference={"device": device})
+        ).embedder
 
     with ThreadPoolExecutor(2) as pool:
-        embedder, _ = pool.map(embed, [tmp_path / "models"] * 2)
+        cpu, _ = pool.map(embedder, [root] * 2)
     assert capfd.readouterr().err.count("Preparing") == 1
-    card = json.loads(next((tmp_path / "models").glob("*/card.json")).read_bytes())
+    card = json.loads(next(root.glob("*/card.json")).read_bytes())
     assert (card["form"], card["query_prefix"]) == ("int8", "query: ")
-    assert not np.allclose(embedder.queries(TEXTS[:1]), embedder.passages(TEXTS[:1]), atol=1e-3)
+    vectors = cpu.passages(TEXTS)
+    assert not np.allclose(cpu.queries(TEXTS), vectors, atol=1e-3)
 
-    shutil.copytree(tmp_path / "models", tmp_path / "copied")
-    assert np.allclose(embed(tmp_path / "copied").passages(TEXTS), embedder.passages(TEXTS))
+    shutil.copytree(root, tmp_path / "copied")
+    assert np.allclose(embedder(tmp_path / "copied").passages(TEXTS), vectors)
     assert "Preparing" not in capfd.readouterr().err
 
-
-def test_the_gpu_path_agrees_with_the_cpu_path(tiny, tmp_path):
-    def vectors(**inference):
-        settings = Settings.load(embedder=str(tiny), models=tmp_path, inference=inference)
-        return Models(settings).embedder.passages(TEXTS)
-
-    assert np.allclose(vectors(device="torch-cpu"), vectors(device="cpu", int8=False), atol=0.02)
+    assert np.allclose(embedder(root, "torch-cpu").passages(TEXTS), vectors, atol=0.02)
 
 
 def test_a_folder_that_is_no_model_is_named_and_leaves_nothing(tmp_path):

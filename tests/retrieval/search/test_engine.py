@@ -13,7 +13,7 @@ FILLER = "经办机构应当建立台账，逐笔登记，按季核对。"
 RULES = {
     "个人贷款细则": {
         3: "借款人应当年满十八周岁。",
-        13: "贷款期限不得超过五年，本细则第三条和《对公贷款细则》第三十条另有规定的除外。",
+        13: "贷款期限不得超过五年，本细则第三条和《对公贷款细则》第三十条、民法典第三十条另有规定的除外。",
         14: FILLER * 25 + "农户以林权抵押的，应当投保森林火灾保险。" + FILLER * 2,
         30: "本细则由零售部解释。",
     },
@@ -79,6 +79,18 @@ def test_several_citations_and_a_question_beside_them(rules):
     assert cited(mixed)[:2] == [("个人贷款细则", "第3条"), ("对公贷款细则", "第3条")]
 
 
+def test_an_article_of_something_else_is_not_looked_up(rules):
+    result = rules.search("个人贷款合同第3条约定的期限有效吗", fast=True)
+    assert (result.notes, result.hits[0].score < 1) == ((), True)
+
+
+@pytest.mark.parametrize(
+    "query", ["Trade Finance Policy 3.2", "section 3.2 of the trade finance policy"]
+)
+def test_an_english_section_resolves(bank, query):
+    assert {hit.path[-1].label for hit in bank.search(query).hits} == {"3.2"}
+
+
 def test_keywords_alone_find_a_phrase_and_nothing_without_it(rules):
     options = {"recall": "bm25", "fast": True, "rewrite": False}
     assert cited(rules.search("股权投资", **options)) == [("对公贷款细则", "第3条")]
@@ -131,8 +143,8 @@ def test_one_version_answers_on_each_day(base):
 def test_text_beyond_the_embedders_reach_is_found_and_reranked(rules):
     result = rules.search("林权抵押要买什么保险")
     assert "森林火灾保险" in result.hits[0].text
-    assert "森林火灾保险" in window(result.hits[0], {"林权": 1})
-    assert len(window(result.hits[0], {"林权": 1})) < 200
+    assert "森林火灾保险" in window(result.hits[0], {"农户": 1})
+    assert len(window(result.hits[0], {"农户": 1})) < 200
 
 
 def test_amounts_match_across_spellings(rules):
