@@ -10,6 +10,7 @@ from fastapi import FastAPI
 from fastapi.concurrency import contextmanager_in_threadpool
 
 from ...agent.knowledge_base import KnowledgeBase
+from ..console import pages
 from ..warming import WarmUp
 from .gate import Gate
 from .problems import EXPECTED, MEDIA_TYPE, Problem, on_error
@@ -59,4 +60,5 @@ def create_app(base: KnowledgeBase | None = None) -> FastAPI:
     app.state.gate, app.state.warm_up, app.state.mcp = gate, warm_up, transport
     for module in ROUTES:
         app.include_router(module.router)
+    app.include_router(pages.router)
     return app

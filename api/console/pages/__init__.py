@@ -1,0 +1,9 @@
+"""The console's pages, as one router."""
+
+from fastapi import APIRouter
+
+from . import access, assistant, cases, citations, library, originals, questions, queues
+
+router = APIRouter(include_in_schema=False)
+for module in (access, library, citations, questions, cases, originals, queues, assistant):
+    router.include_router(module.router)
