@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 
 from ..retrieval.outline import Region
 
+UNREAD = "Text that needs OCR was not read."  # a warning after which a file is read again
+
 
 @dataclass(frozen=True, slots=True)
 class Row:

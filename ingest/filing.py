@@ -14,6 +14,7 @@ from ..retrieval.outline import Outline
 from ..retrieval.store.entries import Entry, Filing, Overrides
 from ..retrieval.store.shelf import Shelf
 from ..retrieval.titles import ALIKE, is_notice, resemblance, serial, sketch, title_key
+from .blocks import UNREAD
 from .identity import identify
 from .read import outline as read_outline
 from .rewriting import corrected, masked
@@ -40,7 +41,7 @@ def file_document(
             filing = filing.under(sidecar, given)
         else:  # a copy elsewhere may say more of the document, but its silence undoes nothing
             filing = filing.under(filing.sidecar, asked)
-        if filing.overrides == known.filing.overrides:
+        if filing.overrides == known.filing.overrides and not _reads_further(shelf, known, data):
             shelf.store.keep_original(data)  # mends one that was lost
             return "unchanged", known.document
         return "updated", _store(shelf, name, data, _read(shelf, name, data), filing, known)
@@ -78,6 +79,13 @@ def _read(shelf: Shelf, name: str, data: bytes) -> Outline:
     # A case's OCR text is unmasked, so it stays out of the cache.
     cache = shelf.collection is not Collection.CASE
     return read_outline(name, data, shelf.store.settings, cache=cache)
+
+
+def _reads_further(shelf: Shelf, known: Entry, data: bytes) -> bool:
+    """Whether pages that went unread for want of an OCR model can be read now."""
+    return any(UNREAD in note for note in known.document.notes) and not any(
+        UNREAD in warning for warning in _read(shelf, known.document.source, data).warnings
+    )
 
 
 def _stated(shelf: Shelf, outline: Outline, name: str) -> Identity:

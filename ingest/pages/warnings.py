@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
+from ..blocks import UNREAD
 from .layout.furniture import is_page_number
 from .layout.lines import Line
 from .page import DOUBTFUL, Page
@@ -15,9 +16,7 @@ def describe(pages: Sequence[Page], furniture: Sequence[Line]) -> Iterator[str]:
     notes: dict[str, list[int]] = defaultdict(list)
     for page in pages:
         if page.unread:
-            notes[f"Text that needs OCR was not read. {page.unread.rstrip('.')}"].append(
-                page.number
-            )
+            notes[f"{UNREAD} {page.unread.rstrip('.')}"].append(page.number)
         for note in page.notes:
             notes[note].append(page.number)
     for note, numbers in notes.items():

@@ -191,6 +191,8 @@ def _twin(entries: Mapping[int, Entry], new: Entry) -> Document | None:
     """What another process filed for the same file while this one was reading it."""
     corrected = {entry.filing.corrects for entry in entries.values()}
     for key, entry in entries.items():
+        if key == new.filing.corrects:
+            continue
         same = (entry.document.sha256, entry.filing.origin) == (
             new.document.sha256,
             new.filing.origin,

@@ -1,8 +1,12 @@
+import io
 from datetime import date
 
 import pytest
+from pypdf import PdfWriter
 
+from support import render
 from support.rules import caps, put, rule
+from yiju.api import KnowledgeBase
 from yiju.retrieval.errors import NotFound
 from yiju.retrieval.models.roles import Embedder
 from yiju.retrieval.outline import Heading
@@ -166,3 +170,21 @@ def test_cases_are_masked_in_everything_searchable(base, tmp_path, home):
         secret for secret in ("建国", "李梅", "19900307", "0013", "62220212") if secret in shown
     ]
     assert "申请50万元" in shown
+
+
+def test_a_page_left_unread_is_read_once_there_is_an_ocr_model(base, tmp_path):
+    render.needs_ocr()
+    pages = [
+        render.pdf([f"第{n}条 借款人应当按照合同约定的用途使用贷款，不得挪作他用。"])
+        for n in "一二"
+    ]
+    merged = PdfWriter()
+    for data in (*pages, render.scan(render.pdf(["第三条 住宅抵押率不得超过70%。"]))):
+        merged.append(io.BytesIO(data))
+    merged.write(tmp_path / "a.pdf")
+    with KnowledgeBase.open(ocr_models=tmp_path / "none") as without:
+        assert [counts(without.ingest(tmp_path / "a.pdf")) for _ in "12"] == [
+            (1, 0, 0, 0),
+            (0, 0, 1, 0),
+        ]
+    assert (counts(base.ingest(tmp_path / "a.pdf")), caps(base)) == ((0, 1, 0, 0), ["70%"])
