@@ -32,4 +32,6 @@ def income_chart(flow: Cashflow, declared: Decimal | None) -> Chart:
         excluded[receipt.date.isoformat()[:7]] += receipt.amount
     months = [Month(name, amount, excluded[name]) for name, amount in flow.by_month.items()]
     highest = max([*flow.by_month.values(), declared or Decimal(0), Decimal(1)])
-    return Chart(months, flow.monthly_income, declared, highest * Decimal("1.3"))
+    stacked = max((month.counted + month.excluded for month in months), default=highest)
+    top = min(max(stacked, highest * Decimal("1.1")), highest * 3)
+    return Chart(months, flow.monthly_income, declared, top)

@@ -16,7 +16,10 @@ function showCited(root) {
   if (!picture) return show();
   // A picture's box is brought into view only if it is out of it: the words above it matter too.
   const reveal = () => all("[data-cited]", root).at(-1)?.scrollIntoView({ block: "nearest" });
-  picture.decode().then(reveal, () => {});
+  picture.decode().then(reveal, async () => {
+    const why = await (await fetch(picture.src, { headers: SCRIPT })).text();
+    Object.assign(picture.closest("figure"), { textContent: why, className: "notice warn" });
+  });
 }
 
 async function openPane(link) {
