@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from ...ingest import limits
-from ...ingest.sources import Source, unpack
+from ...ingest.sources import Source, uploaded
 from ...retrieval.errors import Conflict, InvalidInput
 from ...retrieval.settings import Settings
 from ..rules.dossier import Application
@@ -29,7 +29,7 @@ class Intake:
 def take_in(uploads: Iterable[Upload], settings: Settings) -> Intake:
     intake, size = Intake(None, [], {}), 0
     for upload in uploads:
-        for source in [upload] if isinstance(upload, Source) else _unpacked(*upload):
+        for source in [upload] if isinstance(upload, Source) else uploaded(*upload):
             data = source.read()
             limits.check_size("The application", size := size + len(data), MOST_BYTES)
             if (sha256 := hashlib.sha256(data).hexdigest()) in intake.data:
@@ -64,8 +64,3 @@ def _agreeing(first: Application | None, second: Application) -> Application:
             names = f"{first.sources[field].file} and {second.sources[field].file}"
             raise InvalidInput(f"The forms {names} differ in {field}. Give one application.")
     return amended(first, second)
-
-
-def _unpacked(name: str, data: bytes) -> Iterable[Source]:
-    name = name.replace("\\", "/").rpartition("/")[2] or "upload"
-    return unpack(Source(name, f"upload:{name}", lambda: data))

@@ -190,26 +190,15 @@ def _engine(settings: Settings, collection: Collection) -> Engine:
 def _twin(entries: Mapping[int, Entry], new: Entry) -> Document | None:
     """What another process filed for the same file while this one was reading it."""
     corrected = {entry.filing.corrects for entry in entries.values()}
+    filing, corrects = new.filing, new.filing.corrects
     for key, entry in entries.items():
-        if key == new.filing.corrects:
+        if entry.document.sha256 != new.document.sha256 or key == corrects or key in corrected:
             continue
-        same = (entry.document.sha256, entry.filing.origin) == (
-            new.document.sha256,
-            new.filing.origin,
-        )
-        if (
-            same
-            and new.filing.origin
-            and entry.filing.overrides == new.filing.overrides
-            and key not in corrected
-        ):
+        same = (entry.filing.origin, entry.filing.overrides) == (filing.origin, filing.overrides)
+        if same and filing.origin:
             return entry.document
-    if new.filing.corrects and (
-        new.filing.corrects in corrected or entries[new.filing.corrects].document.deleted
-    ):
-        raise Conflict(
-            f"Document {new.filing.corrects} has since been changed. Work on the newest."
-        )
+    if corrects and (corrects in corrected or entries[corrects].document.deleted):
+        raise Conflict(f"Document {corrects} has since been changed. Work on the newest.")
     return None
 
 

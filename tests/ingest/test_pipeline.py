@@ -7,7 +7,7 @@ from pypdf import PdfWriter
 from support import render
 from support.rules import caps, put, rule
 from yiju.api import KnowledgeBase
-from yiju.retrieval.errors import NotFound
+from yiju.retrieval.errors import Conflict, NotFound
 from yiju.retrieval.models.roles import Embedder
 from yiju.retrieval.outline import Heading
 from yiju.retrieval.store.entries import Edit, Overrides
@@ -128,6 +128,14 @@ def test_sidecar_flags_and_corrections_survive_a_reingest(base, tmp_path):
     assert (last.number, last.tags, caps(base)) == ("甲〔2024〕1号", {"branch": "深圳"}, ["7成"])
     for hit in base.library.shelf("policy").clauses(last):
         assert base.resolve(hit.ref).text == hit.text
+
+
+def test_a_version_is_corrected_only_once(base, tmp_path):
+    first = put(base, tmp_path, "a.md", rule())
+    base.correct("policy", first.id, Overrides(tags={"a": "1"}))
+    with pytest.raises(Conflict):
+        base.correct("policy", first.id, Overrides(tags={"a": "2"}))
+    assert caps(base) == ["70%"]
 
 
 def test_a_bad_sidecar_fails_its_file(base, tmp_path):
