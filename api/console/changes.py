@@ -29,12 +29,14 @@ class Change:
 
 def lineage(document: Document, documents: list[Document]) -> list[Document]:
     """It, and all that it replaced or was replaced by, the latest first."""
-    known, linked = {each.id: each for each in documents}, defaultdict(list)
+    known = {each.id: each for each in documents}
+    linked: dict[int, list[int]] = defaultdict(list)
     for each in documents:
         if each.replaced_by in known:
             linked[each.id].append(each.replaced_by)
             linked[each.replaced_by].append(each.id)
-    found, waiting = {}, [document.id]
+    found: dict[int, Document] = {}
+    waiting = [document.id]
     while waiting:
         if (key := waiting.pop()) not in found:
             found[key] = known[key]

@@ -140,7 +140,7 @@ def correct_details(
     given = {"title": title.strip(), "number": number.strip(), "issuer": issuer.strip()}
     dates = {"effective": forms.day(effective), "expires": forms.day(expires)}
     # Only what differs: the rest should still follow the file when that is ingested again.
-    changed = {
+    changed: dict[str, object] = {
         k: v for k, v in (given | dates | {"draft": draft}).items() if v != getattr(found, k)
     }
     if None in changed.values():

@@ -183,5 +183,7 @@ document.addEventListener("keydown", (event) => {
 });
 
 document.querySelector(".tree [aria-current]")?.scrollIntoView({ block: "nearest" });
+// The window itself never scrolls, so the arrow keys need the focus to be in the content.
+if (!document.querySelector("[autofocus]")) document.querySelector("main").focus({ preventScroll: true });
 showCited(document);
 follow();

@@ -1,104 +1,27 @@
 """The console in Chromium, against a real server. One of each serves the whole module."""
 
 import io
-import os
 import re
-import shutil
 from datetime import date
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from threading import Thread
 from types import SimpleNamespace
 
-import httpx
 import pytest
 from PIL import Image
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from support.render import PAGE_BREAK, pdf
-from support.server import serving
 from yiju.agent.access.keyring import Keyring
 from yiju.agent.audit.log import AuditLog
-from yiju.agent.gateway.config import use_invented
-from yiju.api import KnowledgeBase
 from yiju.api.console.pages import MODULES
 from yiju.corpora import ROOT as CORPORA
 from yiju.retrieval.documents import Identity
 from yiju.retrieval.outline import Chunk, Heading, Outline, Region
 
-PATIENCE_MS = 25_000
 MARKUP = "<img src=x onerror=alert(1)>\"'"
 APPLICATIONS = CORPORA / "applications"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    program = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not program:
-        assert not os.environ.get("CI"), "CI must install Chromium."
-        pytest.skip("Chromium is not installed.")
-    expect.set_options(timeout=PATIENCE_MS)
-    with sync_playwright() as playwright:
-        launched = playwright.chromium.launch(executable_path=program, args=["--disable-gpu"])
-        yield launched
-        launched.close()
-
-
-@pytest.fixture(scope="module")
-def server(browser, bank, tmp_path_factory):
-    home = tmp_path_factory.mktemp("console") / "home"
-    shutil.copytree(bank.settings.home, home, ignore=shutil.ignore_patterns("index"))
-    with KnowledgeBase.open(home) as base:
-        use_invented(base.settings)
-        with serving(base) as served:
-            yield served
-
-
-@pytest.fixture
-def visit(browser, server):
-    """A signed-in page. A script error, a blocked resource or a server's fault fails the test."""
-    contexts, faults = [], []
-
-    def note(message):
-        if "Content Security Policy" in message.text:
-            faults.append(message.text)
-
-    def open_as(role, name=None, locale="en-GB", **options):
-        contexts.append(browser.new_context(base_url=server.url, locale=locale, **options))
-        page = contexts[-1].new_page()
-        page.set_default_timeout(PATIENCE_MS)
-        page.on("pageerror", lambda error: faults.append(error))
-        page.on("console", note)
-        page.on("response", lambda answer: answer.status >= 500 and faults.append(answer.url))
-        page.on("request", lambda sent: sent.url.startswith(server.url) or faults.append(sent.url))
-        if role:
-            key = server.client(role, name).key.key
-            assert page.request.post("/sign-in", form={"key": key}, max_redirects=0).status == 303
-        return page
-
-    yield open_as
-    for context in contexts:
-        context.close()
-    assert not faults
-
-
-@pytest.fixture
-def session(server):
-    """A signed-in client with no browser, for what a browser would not send."""
-    clients = []
-
-    def open_as(role, **scope):
-        key = server.client(role, **scope).key
-        client = httpx.Client(base_url=server.url, timeout=120, trust_env=False, verify=False)
-        clients.append(client)
-        client.post("/sign-in", data={"key": key.key})
-        client.key = key
-        client.csrf = re.search(r'name="csrf" value="(\w+)', client.get("/verify").text)[1]
-        return client
-
-    yield open_as
-    for client in clients:
-        client.close()
 
 
 def file(name, data):
@@ -258,16 +181,16 @@ def test_search_by_date_and_filter_keeps_cases_apart(visit):
 def test_verify_marks_each_claim(visit):
     page = visit("reader", locale="zh-CN")
     page.goto("/verify")
-    text = "😀 云易贷的贷款期限最长不超过36个月。\n借款人年龄不得超过70周岁。提前还款可获赠积分。"
+    text = "😀 云易贷的贷款期限最长不超过36个月。\n借款人的负债总额不得超过其年收入的90%。提前还款可获赠积分。"
     page.keyboard.insert_text(text)
     page.keyboard.press("Control+Enter")
     expect(page.locator("#marked .supported")).to_contain_text("36个月")
-    expect(page.locator("#marked .contradicted")).to_contain_text("70周岁")
+    expect(page.locator("#marked .contradicted")).to_contain_text("90%")
     expect(page.locator("#marked .insufficient")).to_contain_text("积分")
     wrong = page.locator(".hit.contradicted")
-    expect(wrong.locator(".correction")).to_contain_text("65周岁")
+    expect(wrong.locator(".correction")).to_contain_text("70%")
     wrong.locator(".cite").click()
-    expect(page.locator("#pane mark")).to_contain_text("65周岁")
+    expect(page.locator("#pane mark")).to_contain_text("70%")
 
 
 def test_review_from_missing_materials_to_a_decision(visit, server):
@@ -303,6 +226,10 @@ def test_review_from_missing_materials_to_a_decision(visit, server):
     expect(page.locator("#decision")).to_contain_text(f"用途存疑 {MARKUP}")
     done = {(r.kind, r.actor) for r in AuditLog(server.base.settings).records(case)}
     assert {("case.decision", "王琳"), ("case.original_opened", "王琳")} <= done
+
+    page.get_by_role("button", name="File it").click()
+    page.get_by_role("link", name="Filed as").click()
+    expect(page.locator("main > .facts")).to_contain_text("Reference only")
 
     page.get_by_role("link", name="Feedback").click()
     item = page.locator(".hit", has_text=case)
@@ -494,7 +421,7 @@ def test_a_scope_bounds_the_pages_and_revoking_ends_the_session(server, session)
     one = f"/library/policy/{policy.id}"
     for path in (one, f"{one}/original", f"{one}/pages/1", f"/cite/policy:{policy.id}:100-200"):
         assert client.get(path).status_code == 404
-    assert client.get("/library/case/1/original").status_code in (403, 404)
+    assert session("engineer").get("/library/case/1/original").status_code == 403
     Keyring(server.base.settings).revoke(client.key.id)
     assert client.get("/library").status_code == 303
 
