@@ -37,6 +37,13 @@ def _acts(phrase: Phrase) -> Iterator[tuple[Word, Word]]:
 
 
 def _compared(party: Word, verb: Word, other: Phrase, match: Match) -> Iterator[Finding]:
+    if (
+        party.slot == "agent"
+        and verb.at > party.at
+        and match.provision.bag.credit(verb) < 0.55
+        and not match.figures.pairs
+    ):
+        yield Finding("uncovered", claimed=party.text + verb.text, contradicts=False)
     if _among(party, [word for word in other.words if word.slot == party.slot]):
         return
     parts = match.provision.phrases
@@ -44,7 +51,11 @@ def _compared(party: Word, verb: Word, other: Phrase, match: Match) -> Iterator[
         if act := next((word for word in phrase.words if Bag([word]).credit(verb) > 0.7), None):
             doers = _doers(parts, phrase, act)
             implied = [word for word in match.provision.carried if word.slot == "actor"][:1]
-            if doers and not _among(party, doers) and (verb.mode or _leads_to(doers, act, phrase)):
+            if (
+                doers
+                and not _among(party, doers)
+                and (verb.mode or party.slot == "agent" or _leads_to(doers, act, phrase))
+            ):
                 yield Finding("party", doers[0].text, party.text)
             elif not doers and implied and act.mode == "must" and not _among(party, implied):
                 yield Finding("party", implied[0].text, party.text, contradicts=False)

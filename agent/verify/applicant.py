@@ -7,10 +7,11 @@ from dataclasses import replace
 from .claims import Statement, as_one
 from .findings import Finding
 from .grammar import MODALS
-from .judge import Judge, Ruling
+from .judge import Judge
 from .passages import Passage
 from .phrases import Phrase
 from .results import Fact
+from .rulings import Ruling
 
 # These name one person or case outright. 借款人 may be anyone, so it counts only beside facts.
 _NAMED = re.compile(

@@ -9,9 +9,10 @@ from .citations import Citation
 from .claims import Statement
 from .evidence import Evidence, about
 from .findings import Finding
-from .judge import Judge, Ruling
+from .judge import Judge
 from .mismatch import mismatches
 from .passages import Passage
+from .rulings import Ruling
 
 PLAINLY = 0.3
 CLEARLY = 0.08  # the lead in alignment at which one clause plainly fits better than another

@@ -6,6 +6,7 @@ from .align import Match
 from .claims import Statement
 from .findings import Finding
 from .grammar import NEGATIVE, Word
+from .lexicon import lexicon
 from .overlap import Bag, counterpart
 from .phrases import Phrase
 from .provisions import Provision
@@ -29,7 +30,16 @@ def _excepted(claim: Statement, match: Match) -> Phrase | None:
     parts = match.provision.phrases
     ruled = Bag(word for phrase in parts if phrase.role != "exception" for word in phrase.words)
     for phrase in parts:
-        own = [w for w in phrase.words if w.weight >= 1 and ruled.credit(w) < 0.7]
+        own = [
+            w
+            for w in phrase.words
+            if w.weight >= 1
+            and (
+                w.meaning not in ruled.meanings
+                if w.meaning in lexicon().rivals
+                else ruled.credit(w) < 0.7
+            )
+        ]
         own = [w for w in own if not match.passage.title.covers(w.meaning)]
         if phrase.role == "exception" and own:
             lacking = any(word.negated for word in own)
@@ -77,6 +87,7 @@ def dropped(claim: Statement, match: Match) -> Iterator[Finding]:
         (p for p in provision.phrases if "hedge" in p.tags and (p.mode or p.quantities)), None
     )
     share, condition = least_kept(claim, match)
+    duty = any(phrase.mode == "must" for phrase in provision.phrases)
     sweeping = "all" in tags and "except" not in tags
     if invented := _invented_exception(claim, match):
         yield invented
@@ -84,7 +95,7 @@ def dropped(claim: Statement, match: Match) -> Iterator[Finding]:
         yield Finding("exception", limited.text)
     elif "enough" in tags and provision.among == "requirements":
         yield Finding("condition", provision.lead)
-    elif share < 0.4 and (sweeping or ("enough" in tags and "case" not in tags)):
+    elif share < 0.4 and (sweeping or ("enough" in tags and "case" not in tags and not duty)):
         yield Finding("condition", condition)
     elif threshold := _threshold_left_out(match):
         yield Finding("condition", threshold.text, contradicts=False)

@@ -44,14 +44,13 @@ def is_quoted(claim: Statement, provision: Provision) -> bool:
     return same and any(phrase.role == "main" and phrase.mode for phrase in claim.phrases)
 
 
-def alterations(claim: Statement, provision: Provision) -> Iterator[Finding]:
+def alterations(claim: Statement, provision: Provision, clause: Bag) -> Iterator[Finding]:
     """What a near copy changes, wherever in the sentence that is and however it was parsed."""
     mine = [item for phrase in claim.phrases for item in phrase.items]
     theirs = [item for phrase in provision.phrases for item in phrase.items]
-    steps = SequenceMatcher(
-        None, _marks(claim.phrases), _marks(provision.phrases), False
-    ).get_opcodes()
-    kept = sum(b - a for kind, a, b, _, _ in steps if kind == "equal")
+    matcher = SequenceMatcher(None, _marks(claim.phrases), _marks(provision.phrases), False)
+    steps = matcher.get_opcodes()
+    kept = sum(block.size for block in matcher.get_matching_blocks())
     if kept < 2 or kept < COPIED * len(mine) - 1:
         return
     edits = []
@@ -61,14 +60,35 @@ def alterations(claim: Statement, provision: Provision) -> Iterator[Finding]:
             stated = stated[-max(len(said), 1) :]
         elif index == len(steps) - 1:
             stated = stated[: len(said)]
-        if kind != "equal":
-            edits.append((said, stated))
+        if kind == "equal":
+            continue
+        edits.append((said, stated))
+        anchor = sum(
+            end - start for _, start, end, _, _ in steps[max(index - 1, 0) : index + 2]
+        ) - (b - a)
+        code = _changed(said[0], stated[0]) if len(said) == len(stated) == 1 and anchor > 1 else ""
+        inside = 0 < index < len(steps) - 1 and max(len(said), len(stated)) <= 2
+        if code or (inside and _lifted(said, stated, claim, clause)):
+            lost, put = ("".join(item.text for item in items) for items in (stated, said))
+            yield Finding(code or "term", lost, put, contradicts=kept >= 4)
     turns = [edit for edit in edits if _negations(edit[0]) != _negations(edit[1])]
     if len(turns) == 1 and max(map(len, turns[0])) <= 2 and not _has_negative_verb(edits):
         yield Finding("reversed", provision.text, contradicts=kept >= 4)
-    for said, stated in edits:
-        if len(said) == len(stated) == 1 and (code := _changed(said[0], stated[0])):
-            yield Finding(code, stated[0].text, said[0].text, contradicts=kept >= 4)
+
+
+def _lifted(said: list[Item], stated: list[Item], claim: Statement, clause: Bag) -> bool:
+    """A clause uses one word for one thing, so another of its own words is no synonym."""
+    put, lost = (
+        [
+            word
+            for word in bag.words
+            if word.weight >= 1 and word.meaning in {i.meaning for i in items}
+        ]
+        for bag, items in ((claim.bag, said), (clause, stated))
+    )
+    if not (put and lost) or any(claim.bag.credit(word) >= 0.6 for word in lost):
+        return False
+    return all(word.meaning in clause.meanings and Bag(lost).credit(word) < 0.6 for word in put)
 
 
 def _negations(items: list[Item]) -> int:

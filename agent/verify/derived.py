@@ -59,6 +59,8 @@ def _selects(phrase: Phrase, index: int) -> bool:
     """In 期限一年以内的贷款不得…, the year picks the loans that the rule is for."""
     quantity = phrase.quantities[index]
     rest = phrase.text[quantity.reach :]
+    if quantity.bound and not quantity.cue and rest.startswith(("不得", "不能", "可以", "不予")):
+        return True  # 6个月内不得上调
     ruled = any(word.mode and word.at < quantity.start for word in phrase.words)
     follows = any(word.mode for word in phrase.words) or index + 1 < len(phrase.quantities)
     return bool(quantity.bound and follows and not ruled and re.match(r"[^\d的]{0,6}的.", rest))

@@ -44,6 +44,11 @@ class Figures:
         return any(p.relation == "outside" and p.stated.role == "condition" for p in self.pairs)
 
     @property
+    def computed(self) -> bool:
+        """Whether the comparison took arithmetic, which no model is to second-guess."""
+        return any(p.relation in ("inside", "outside") or p.claimed.derived for p in self.pairs)
+
+    @property
     def applied(self) -> list[Pair]:
         """The cases held against a limit that the provision sets."""
         return [

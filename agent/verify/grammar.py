@@ -58,7 +58,7 @@ def govern(items: list[Item], main: bool) -> tuple[list[Word], str]:
             if not (main and _denies_phrase(items, index, mode)):
                 negated = tag
             elif not (last in ("or", *_JOINS) and mode in NEGATIVE):
-                mode = NEGATED[mode]
+                mode, negated = NEGATED[mode], ""
             head = True
         elif tag in ("by", "to"):
             marker, seen = tag, False
@@ -68,7 +68,12 @@ def govern(items: list[Item], main: bool) -> tuple[list[Word], str]:
                 tag == "of" and not main and any(item.text in _FRAMES for item in items[:index])
             )
             negated = negated if within else ""
-            if tag in _JOINS and mode == "not" and text[0] in "但且并而":
+            if (
+                tag in _JOINS
+                and mode == "not"
+                and text[0] in "但且并而"
+                and not _for_a_reason(items, index)
+            ):
                 mode = ""
             elif tag in ("only", "enough") and text[-1] in "可以能" and main:
                 mode, head = "may", True
@@ -86,6 +91,11 @@ def govern(items: list[Item], main: bool) -> tuple[list[Word], str]:
             negated = ""
         last = tag
     return words, mode
+
+
+def _for_a_reason(items: list[Item], index: int) -> bool:
+    """The 而 of 不因接管而变化 joins no second clause."""
+    return items[index].text == "而" and any(item.text.startswith("因") for item in items[:index])
 
 
 def _slot(items: list[Item], index: int, marker: str, mode: str) -> str:
@@ -130,6 +140,8 @@ def _denies_phrase(items: list[Item], index: int, mode: str) -> bool:
     later = [item.tag for item in items[index + 1 :]]
     if text.isascii():
         return mode not in NEGATIVE and (tag == "not" or (text == "no" and not mode))
+    if text in ("不会", "并不") or (items[index + 1 :] and items[index + 1].text.startswith("因")):
+        return tag == "not"
     if tag == "un" or (later[:1] and later[0] not in MODALS and {*MODALS, "not"} & set(later)):
         return False
     if tag == "lack":

@@ -20,10 +20,10 @@ def mismatches(claim: Statement, match: Match) -> list[Finding]:
     found = [*_figures(claim, match), *stance(claim, match), *dropped(claim, match)]
     found += actors(claim, match)
     found += [Finding(swap.kind, swap.stated.text, swap.claimed.text) for swap in match.swaps]
-    if not (match.figures.first("inside", "outside") or claim.conclusion.judges):
+    if not match.figures.first("inside", "outside"):
         # Outside an exception the opposite does hold, so a reversal there is no fault.
         turn = turned(claim, match)
-        altered = alterations(claim, match.provision)
+        altered = alterations(claim, match.provision, match.passage.bag)
         found += [
             f for f in altered if not (turn and turn.code == "exception" and f.code == "reversed")
         ]
@@ -39,6 +39,10 @@ def _figures(claim: Statement, match: Match) -> Iterator[Finding]:
             for figure in (pair.stated, pair.claimed)
         )
         yield Finding("quantity", stated, claimed, pair.relation == "differs")
+    beyond = next((pair for pair in figures.applied if pair.relation == "outside"), None)
+    if beyond and not claim.judges:
+        bounded = bool(beyond.claimed.quantity.bound.strip("="))
+        yield Finding("quantity", beyond.stated.wording, beyond.claimed.wording, bounded)
     if (applied := figures.applied) and claim.judges:
         outside = next((pair for pair in applied if pair.relation == "outside"), None)
         approves = claim.approves

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import pairwise
 from typing import Literal
 
 from ...retrieval.numerals import show
@@ -115,7 +116,13 @@ def _read(source: str, role: Role | None) -> Phrase:
     everything = sorted([*items, *figures], key=lambda item: item.at)
     if role is None:
         items = _with_judgement(text, items, quantities)
-    tags = {item.tag for item in items if item.tag}
+    items = [_as_word(item) if item.meaning and item is not items[-1] else item for item in items]
+    # 不必然 and 不会自动 deny that something always holds.
+    tags = {
+        item.tag
+        for before, item in pairwise([None, *items])
+        if item.tag and not (item.tag == "all" and before and before.tag == "not")
+    }
     tags.update(["unlimited"] if _UNLIMITED.search(text) else [])
     if role is None:
         role = "main"
@@ -140,6 +147,15 @@ def _concludes(text: str, tags: set[str]) -> bool:
     if re.search("即可|就[可能]", text):
         return True
     return bool(tags & {*MODALS, "only"}) and not text.startswith(("只有", "若", "如"))
+
+
+def _as_word(item: Item) -> Item:
+    """合规 and 违规 pass judgement only at the end of a phrase: not in 合规管理 or 违规查询."""
+    if item.tag not in ("fine", "breach"):
+        return item
+    return item._replace(
+        tag="", meaning={"违规": "违法", "范围内": "范围"}.get(item.text, item.meaning)
+    )
 
 
 def _items(text: str, quantities: tuple[Quantity, ...]) -> list[Item]:

@@ -140,7 +140,9 @@ def _groups(parts: list[Phrase]) -> list[list[Phrase]]:
                 (q.unit, q.bound) for p in groups[-1] if p.role == "main" for q in p.quantities
             }
             opens = opens or any((q.unit, q.bound) in limits for q in part.quantities)
-            if part.text[0] == "对" == parts[index - 1].text[0]:  # 对新车是指…，对二手车是指…
+            if part.text[0] == "对" and any(
+                p.text[0] == "对" for p in groups[-1]
+            ):  # 对新车是指…，对二手车是指…
                 opens = stated = True
         if not groups or (stated and opens and any(p.role == "main" for p in parts[index:])):
             groups.append([])

@@ -1,6 +1,8 @@
 """Must, may, must not and plain negation: does the claim bind as the provision does?"""
 
+import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from .align import Match
 from .claims import Statement
@@ -10,6 +12,8 @@ from .grammar import MODALS, NEGATIVE, Word
 from .lexicon import lexicon
 from .overlap import Bag, counterpart
 from .phrases import Phrase
+
+_ENUMERATED = re.compile("、|以及|或")
 
 
 def stance(claim: Statement, match: Match) -> Iterator[Finding]:
@@ -40,9 +44,16 @@ def stance(claim: Statement, match: Match) -> Iterator[Finding]:
             yield from _on_condition(claim, phrase, other, effect, turn if last else None)
             continue
         mine, theirs = modes(phrase, other)
-        if "choice" in claim.tags and mine in ("may", "") and theirs == "must":
-            mine = "waive"
+        if "choice" in phrase.tags | claim.conclusion.tags and mine in ("may", ""):
+            duties = [
+                p for each in match.passage.provisions for p in each.phrases if p.mode == "must"
+            ]
+            duty = next((p for p in duties if Bag(p.words).share(phrase.words) > 0.85), None)
+            if theirs == "must" or duty:
+                mine, theirs, other = "waive", "must", duty or other
         opposed = (mine in NEGATIVE) != (theirs in NEGATIVE)
+        if "only" in phrase.tags and theirs == "forbid":  # 只能… and 不得… may say one thing
+            opposed = opposed and _same_act(phrase, other)
         if phrase.judges:
             opposed = claim.approves == (theirs == "forbid")
         elif _reversed_by_a_verb(phrase, other):
@@ -58,6 +69,10 @@ def stance(claim: Statement, match: Match) -> Iterator[Finding]:
         elif (mine, theirs) in (("must", "may"), ("forbid", "waive")):
             if "only" not in other.tags:  # 经评审方可上线 does make the review a must
                 yield Finding("modality", other.text, phrase.text)
+        elif (
+            mine == theirs and mine in ("forbid", "may") and _reaches_further(claim, phrase, other)
+        ):
+            yield Finding("condition", other.text, contradicts=False)
         elif (mine, theirs) in (("may", "must"), ("waive", "forbid")) and _same_act(phrase, other):
             yield Finding("modality", other.text, phrase.text, contradicts=False)
 
@@ -114,6 +129,22 @@ def _reversed_by_a_verb(phrase: Phrase, other: Phrase) -> bool:
     verbs = [{w.meaning for w in p.words} & lexicon().negative for p in (phrase, other)]
     negative = [p.mode in NEGATIVE for p in (phrase, other)]
     return bool(verbs[0]) != bool(verbs[1]) and negative[0] != negative[1]
+
+
+def _reaches_further(claim: Statement, phrase: Phrase, other: Phrase) -> bool:
+    """不得发放无指定用途的贷款 bans some loans only, and 贷款的条件不得优于… bans none."""
+    topic = Bag(word for word in other.words if not word.mode)
+    head = [word for word in other.words if word.head]
+    if topic.share(w for w in phrase.words if w.mode) > 0.9 and claim.bag.share(head) < 0.5:
+        return True
+    cuts = [0, *(mark.start() for mark in _ENUMERATED.finditer(other.text)), len(other.text)]
+    parts = [[w for w in other.words if w.mode and a <= w.at < b] for a, b in pairwise(cuts)]
+    part = max(parts, key=claim.bag.mass)
+    of = other.text.find("的", part[0].at, part[-1].at) if part else -1
+    sides = [[w for w in part if (w.at < of) == before and not w.head] for before in (True, False)]
+    return of > 0 and any(
+        sum(w.weight for w in s) >= 1 and claim.bag.share(s) < 0.25 for s in sides
+    )
 
 
 def _same_act(phrase: Phrase, other: Phrase) -> bool:

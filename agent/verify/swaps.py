@@ -1,6 +1,8 @@
 """A claim that has one of two meanings which exclude each other, where the clause has the other."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 from .claims import Statement
 from .grammar import Word
@@ -36,10 +38,30 @@ def find_swaps(claim: Statement, passage: Passage, provision: Provision) -> tupl
             others = [
                 other
                 for other in bag.words
-                if rivals.get(other.meaning) in kinds and not claim.bag.names(other.meaning)
+                if rivals.get(other.meaning) in kinds
+                # 个人贷款管理办法 does not govern a 流动资金贷款, even one said to go to a 个人.
+                if not claim.bag.names(other.meaning)
+                or (
+                    bag is passage.headings
+                    and word.meaning in lexicon().narrow
+                    and other.meaning not in lexicon().narrow
+                )
             ]
             if others:
                 other = next((other for other in others if other.slot == word.slot), others[0])
                 found.append(Swap(rivals[other.meaning], word, other))
                 break
-    return tuple(found)
+    return tuple(found) or tuple(_exchanged(claim, provision))
+
+
+def _exchanged(claim: Statement, provision: Provision) -> Iterator[Swap]:
+    """Both have both meanings, but in different places: 给付定金的一方违约 for 收受定金的一方."""
+    for phrase in claim.phrases:
+        said = Bag(word for p in claim.phrases if p.role == phrase.role for word in p.words)
+        stated = Bag(word for p in provision.phrases if p.role == phrase.role for word in p.words)
+        for word, after in pairwise(phrase.words):
+            rivals = lexicon().rivals.get(word.meaning, {})
+            for twin, following in pairwise(stated.words if not stated.names(word.meaning) else ()):
+                apart = twin.meaning in rivals and not said.names(twin.meaning)
+                if apart and following.meaning == after.meaning:
+                    yield Swap(rivals[twin.meaning], word, twin)

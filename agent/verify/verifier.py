@@ -14,11 +14,12 @@ from .citations import Citation, find_citations
 from .claims import Statement, sentences, split, with_glossary
 from .evidence import Evidence
 from .findings import Finding
-from .judge import Judge, Ruling
+from .judge import Judge
 from .paraphrase import in_english
 from .passages import Passage
 from .reasons import reason
 from .results import Basis, Claim, Fact, ParaphraseJudge, Verification
+from .rulings import Ruling
 
 LONGEST_TEXT = 50_000
 LONGEST_SENTENCE = 1_000
