@@ -3,19 +3,20 @@
 A logistic regression, fitted on development questions with and without an answer.
 """
 
-import math
 import re
 from collections.abc import Sequence
 
+from ..documents import Hit
 from ..quantities import CURRENCIES, find_quantities
 from .question import Question
 from .ranking import Ranked, probability, weigh
+from .reading import missing_nouns
 
 # A clause on the right subject scores well without the figure that was asked for, so such a
-# question needs more. One that mentions many things scores less for the same answer.
-WITH_RERANKER = {"best": 0.65, "asks_figure": -1.3, "no_figure": -2.0, "concepts": 1.3, "one": 0.3}
-WITHOUT = {"best": 1.1, "asks_figure": -1.7, "no_figure": -1.4, "concepts": 1.7, "one": -2.9}
-MOST_CONCEPTS = 8
+# question needs more.
+WITH_RERANKER = {"best": 0.72, "asks_figure": -1.5, "no_figure": -0.8, "missing": -1.7, "one": 3.5}
+WITHOUT = {"best": 1.0, "asks_figure": -1.3, "no_figure": -1.0, "missing": -2.0, "one": 1.0}
+CONSIDERED = 3
 
 _ASKED_UNITS = {
     "多久|多长|几[年天日]|几个(?:月|工作日)|多少[天年]|how (?:long|often|soon)": {
@@ -30,23 +31,23 @@ _ASKED_UNITS = {
 def confidence(question: Question, ranked: Sequence[Ranked]) -> float:
     if not ranked:
         return 0.0
-    logits = [each.logit for each in ranked[:5] if each.logit is not None]
+    best = ranked[:CONSIDERED]
+    logits = [each.logit for each in best if each.logit is not None]
     signals = {
-        "best": max(logits, default=ranked[0].odds),
+        "best": max(logits, default=best[0].odds),
         "asks_figure": question.asks_figure,
-        "no_figure": question.asks_figure and not _has_figure(question, ranked[:3]),
-        "concepts": math.log(min(max(len(question.concepts), 1), MOST_CONCEPTS)),
+        "no_figure": question.asks_figure and not _has_figure(question, best[0].hit),
+        "missing": min(missing_nouns(question, each.hit) for each in best),
         "one": 1,
     }
     return probability(weigh(WITH_RERANKER if logits else WITHOUT, signals))
 
 
-def _has_figure(question: Question, best: Sequence[Ranked]) -> bool:
+def _has_figure(question: Question, hit: Hit) -> bool:
     """Whether a hit states a quantity of the kind asked for. A table's bare number may be any."""
     text = question.rewrite.text.lower()
     wanted = {unit for cue, units in _ASKED_UNITS.items() if re.search(cue, text) for unit in units}
     return any(
         (not wanted or quantity.unit in wanted) if quantity.unit else " | " in hit.text
-        for hit in (each.hit for each in best)
         for quantity in find_quantities(hit.text)
     )

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+import rjieba
+
 from ..terms import PAIR, terms
 from ..text import is_chinese, unify
 from .naming import Named
@@ -29,6 +31,10 @@ _ASKS_FIGURE = re.compile(
     "多少|多久|多长|多大|几[年天个倍成次岁日]|百分之几|上限|下限|最[高长多低少短晚迟]"
     r"|how (?:long|much|many|often|old|soon)|maximum|minimum|deadline",
     re.IGNORECASE,
+)
+# The asker's own income or debt is in no rule, and the reranker would mark every rule down for it.
+_OWN_FIGURE = re.compile(
+    r"(?<=收入|工资|月薪|年薪|月入|负债|流水) ?[是有为]?\d[\d,.]*[千万]?[元块]?(?![\d个年倍%])"
 )
 
 
@@ -65,10 +71,11 @@ class Question:
             for expansion in self.rewrite.expansions
             if expansion.origin == "glossary" and expansion.means[0] not in self.rewrite.text
         ]
-        return " ".join([self.rewrite.text, *list(dict.fromkeys(added))[:MOST_ADDED]])
+        text = _OWN_FIGURE.sub("", self.rewrite.text)
+        return " ".join([text, *list(dict.fromkeys(added))[:MOST_ADDED]])
 
     @cached_property
-    def concepts(self) -> list[list[Wording]]:
+    def concepts(self) -> dict[str, list[Wording]]:
         """Each thing that the question mentions, with the ways in which a clause may say it."""
         words = [t for t in dict.fromkeys(content_terms(self.rewrite.text)) if t[0] != PAIR]
         concepts = {w: [Wording(frozenset([w]) if w.isascii() else _pieces(w), 1)] for w in words}
@@ -79,7 +86,17 @@ class Question:
                 own = [word for word in words if word in said or expansion.said in word]
                 for word in own or [expansion.said]:
                     concepts.setdefault(word, []).extend(others)
-        return list(concepts.values())
+        return concepts
+
+    @cached_property
+    def nouns(self) -> list[str]:
+        kinds = dict(rjieba.tag(self.rewrite.text))
+        return [
+            word
+            for word in dict.fromkeys(content_terms(self.rewrite.text))
+            if len(word) > 1 and word.isalpha()
+            if word.isascii() or kinds.get(word, "").startswith(("n", "j", "vn"))
+        ]
 
     @cached_property
     def asks_figure(self) -> bool:

@@ -24,12 +24,9 @@ def read(question: Question, hits: Sequence[Hit]) -> list[dict[str, float]]:
     """Signals for each hit. What few of these hits have counts for more: it tells them apart."""
     parts = [sentences(body(hit)) for hit in hits]
     texts = [unify(body(hit)) for hit in hits]
-    whole = [
-        _terms(search_text(hit.document, hit.path, hit.context, "")).union(*(s.terms for s in own))
-        for hit, own in zip(hits, parts, strict=True)
-    ]
+    whole = [_all_terms(hit) for hit in hits]
     # BM25 counts a long name many times over, and each of its synonyms again. Here once.
-    covered = [[_covers(ways, has) for ways in question.concepts] for has in whole]
+    covered = [[_covers(ways, has) for ways in question.concepts.values()] for has in whole]
     telling = [_rarity(sum(column), len(hits)) + 2 for column in zip(*covered, strict=True)]
 
     keywords = question.keywords
@@ -52,6 +49,40 @@ def read(question: Question, hits: Sequence[Hit]) -> list[dict[str, float]]:
         }
         for row, best, text in zip(covered, densest, texts, strict=True)
     ]
+
+
+def like_the_first(hits: Sequence[Hit]) -> list[dict[str, float]]:
+    """An answer in several clauses has them in one section, or in much the same words."""
+    texts = [_own_terms(hit) for hit in hits]
+    counts = Counter(term for text in texts for term in text)
+    weights = {term: _rarity(count, len(hits)) ** 2 for term, count in counts.items()}
+    norms = [math.sqrt(math.fsum(weights[term] for term in text)) or 1 for text in texts]
+    alike = [
+        math.fsum(weights[term] for term in text & texts[0]) / norm / norms[0]
+        for text, norm in zip(texts, norms, strict=True)
+    ]
+    alike[0] = max(alike[1:], default=0)  # no other overtakes the first for being like it
+    sections = [(hit.collection, hit.version, hit.path[:-1]) for hit in hits]
+    return [
+        {"alike": score, "section": float(section == sections[0])}
+        for score, section in zip(alike, sections, strict=True)
+    ]
+
+
+def missing_nouns(question: Question, hit: Hit) -> float:
+    """The share of the question's nouns that a hit has in no wording. Verbs vary too freely."""
+    has = _all_terms(hit)
+    return sum(1 - _covers(question.concepts[noun], has) for noun in question.nouns) / (
+        len(question.nouns) or 1
+    )
+
+
+def _own_terms(hit: Hit) -> frozenset[str]:
+    return frozenset[str]().union(*(sentence.terms for sentence in sentences(body(hit))))
+
+
+def _all_terms(hit: Hit) -> frozenset[str]:
+    return _own_terms(hit) | _terms(search_text(hit.document, hit.path, hit.context, ""))
 
 
 @lru_cache(maxsize=4096)
