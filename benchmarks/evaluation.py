@@ -10,9 +10,10 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from pydantic import BaseModel
 
 from ..agent.knowledge_base import KnowledgeBase
+from ..agent.verify.results import Verdict, Verification
 from ..retrieval.documents import Value
 from ..retrieval.errors import InvalidInput
-from . import searching
+from . import claims, searching
 from .questions import hit_article, is_beir, load_questions, split_file
 from .scratch import PassageId, Progress, scratch_base
 from .trec import read_run, write_run
@@ -107,6 +108,22 @@ class Evaluation:
         if self.run:
             write_run(trial.run, self.run)
         return searching.report(questions, trial, others, compared)
+
+    def _claims(self) -> BaseModel:
+        def ours(item: claims.Labelled) -> Verification:
+            if item.evidence is None:
+                return self._base[0].verify(item.claim)
+            return self.user.check(item.claim, [item.evidence])
+
+        def stock(item: claims.Labelled) -> Verdict:
+            if item.evidence is None:
+                return self._stock_with_corpus.verify(item.claim)
+            return self._stock.check(item.claim, item.evidence)
+
+        labelled = self._sampled(claims.load_claims(self.folder, self.split))
+        scores = claims.evaluate(labelled, ours, self.progress)
+        peer = claims.evaluate(labelled, stock, self.progress) if self.stock else None
+        return scores.model_copy(update={"stock": peer})
 
     def _probes(self) -> BaseModel:
         from .probes import evaluate

@@ -16,6 +16,9 @@ from .tables import lines, rows
 __all__ = ["Statement", "as_one", "sentences", "split", "with_glossary"]
 
 _JOINS = re.compile(r"但是?|不过|而且|并且?|且|同时|另外|此外|也|还|其中|and |but ")
+_COURTESY = re.compile(
+    r"[您你]好|谢谢您?|感谢您?的?(?:咨询|提问)?|好的|综上(?:所述)?|总之|hello|hi|thanks|thank you"
+)
 _WAYS = {"超过": ">", "低于": "<"}
 _SUBJECT_ENDS = re.compile(
     r"应当|必须|不得|不能|可以|无需|不超过|不低于|最[长高多低少]|至少|原则上|的|[应须为是]"
@@ -126,7 +129,7 @@ def split(text: str) -> list[Statement]:
 def _line(text: str, start: int, end: int, lead: Statement | None) -> list[Statement]:
     found: list[Statement] = []
     for first, last in sentences(text, start, end):
-        groups = _groups(phrases(text, first, last))
+        groups = _groups([p for p in phrases(text, first, last) if not _COURTESY.fullmatch(p.text)])
         for group in groups:
             span = group[0].start, last if group is groups[-1] else group[-1].end
             own = Statement(*span, " ".join(text[slice(*span)].split()), _as_told(text, group))

@@ -73,6 +73,8 @@ class Judge:
         if support >= SURE:
             return Ruling("supported", Finding("paraphrase"), support, match)
         denial = chance(CONTRADICTS, seen)
+        if found and found[0].code == "quantity" and _same_measure(match, seen):
+            denial = max(denial, 0.8)
         if denial >= SURE and (found or denies > 0.5):
             return Ruling("contradicted", found[0] if found else Finding("meaning"), denial, match)
         if (
@@ -107,6 +109,12 @@ def _by_code(claim: Statement, matches: list[Match]) -> Ruling | None:
             return Ruling("contradicted", found[0], 0.97, matches[0])
         return Ruling("insufficient", found[0], 0.7, matches[0])
     return None
+
+
+def _same_measure(match: Match, seen: dict[str, float]) -> bool:
+    """Every word is there, and the two limits point the same way."""
+    whole = min(seen["measured"], match.coverage) >= 0.85 and not seen["drops_limit"]
+    return whole and bool(match.features["direction"]) and not (match.swaps or seen["unnamed"])
 
 
 def _near_copy(matches: list[Match]) -> bool:
