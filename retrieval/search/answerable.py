@@ -3,6 +3,7 @@
 A logistic regression, fitted on development questions with and without an answer.
 """
 
+import math
 import re
 from collections.abc import Sequence
 
@@ -10,13 +11,18 @@ from ..documents import Hit
 from ..quantities import CURRENCIES, find_quantities
 from .question import Question
 from .ranking import Ranked, probability, weigh
-from .reading import missing_nouns
+from .reading import missing
 
-# A clause on the right subject scores well without the figure that was asked for, so such a
-# question needs more.
-WITH_RERANKER = {"best": 0.72, "asks_figure": -1.5, "no_figure": -0.8, "missing": -1.7, "one": 3.5}
-WITHOUT = {"best": 1.0, "asks_figure": -1.3, "no_figure": -1.0, "missing": -2.0, "one": 1.0}
-CONSIDERED = 3
+WEIGHTS = {
+    # A clause on the right subject scores well without the figure that was asked for.
+    "asks_figure": -1.45,
+    "no_figure": -0.9,
+    "no_nouns": -1.8,
+    "no_subject": -2.3,
+    "concepts": 0.65,  # a question that mentions more scores less for the same answer
+}
+RERANKED, FAST = {"score": 0.75, "one": 2.8}, {"score": 1.0, "one": 0.0}
+CONSIDERED, MOST_CONCEPTS = 3, 8
 
 _ASKED_UNITS = {
     "多久|多长|几[年天日]|几个(?:月|工作日)|多少[天年]|how (?:long|often|soon)": {
@@ -29,18 +35,18 @@ _ASKED_UNITS = {
 
 
 def confidence(question: Question, ranked: Sequence[Ranked]) -> float:
-    if not ranked:
-        return 0.0
-    best = ranked[:CONSIDERED]
-    logits = [each.logit for each in best if each.logit is not None]
-    signals = {
-        "best": max(logits, default=best[0].odds),
+    return max((probability(_odds(question, each)) for each in ranked[:CONSIDERED]), default=0.0)
+
+
+def _odds(question: Question, found: Ranked) -> float:
+    signals = missing(question, found.hit) | {
+        "score": found.odds if found.logit is None else found.logit,
         "asks_figure": question.asks_figure,
-        "no_figure": question.asks_figure and not _has_figure(question, best[0].hit),
-        "missing": min(missing_nouns(question, each.hit) for each in best),
+        "no_figure": question.asks_figure and not _has_figure(question, found.hit),
+        "concepts": math.log(min(max(len(question.concepts), 1), MOST_CONCEPTS)),
         "one": 1,
     }
-    return probability(weigh(WITH_RERANKER if logits else WITHOUT, signals))
+    return weigh(WEIGHTS | (FAST if found.logit is None else RERANKED), signals)
 
 
 def _has_figure(question: Question, hit: Hit) -> bool:

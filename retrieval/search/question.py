@@ -89,13 +89,21 @@ class Question:
         return concepts
 
     @cached_property
+    def written_out(self) -> list[Wording]:
+        """What its short forms stand for. People shorten the products and institutions at issue."""
+        full = [each.means[0] for each in self.rewrite.expansions if each.origin == "glossary"]
+        return [Wording(_pieces(name), 1) for name in full if name in self.rewrite.text]
+
+    @cached_property
     def nouns(self) -> list[str]:
-        kinds = dict(rjieba.tag(self.rewrite.text))
+        kinds = dict(rjieba.tag(_FILLER.sub("。", self.rewrite.text), False))
         return [
             word
             for word in dict.fromkeys(content_terms(self.rewrite.text))
             if len(word) > 1 and word.isalpha()
-            if word.isascii() or kinds.get(word, "").startswith(("n", "j", "vn"))
+            if word.isascii()
+            or kinds.get(word, "").startswith(("n", "j", "vn"))
+            or any(_pieces(word) <= name.pieces for name in self.written_out)
         ]
 
     @cached_property

@@ -69,12 +69,12 @@ def like_the_first(hits: Sequence[Hit]) -> list[dict[str, float]]:
     ]
 
 
-def missing_nouns(question: Question, hit: Hit) -> float:
-    """The share of the question's nouns that a hit has in no wording. Verbs vary too freely."""
+def missing(question: Question, hit: Hit) -> dict[str, float]:
+    """How much of what the question is about a hit lacks. Verbs vary too freely to count."""
     has = _all_terms(hit)
-    return sum(1 - _covers(question.concepts[noun], has) for noun in question.nouns) / (
-        len(question.nouns) or 1
-    )
+    nouns = [1 - _covers(question.concepts[noun], has) for noun in question.nouns]
+    subjects = [len(name.pieces - has) / len(name.pieces) for name in question.written_out]
+    return {"no_nouns": sum(nouns) / (len(nouns) or 1), "no_subject": max(subjects, default=0)}
 
 
 def _own_terms(hit: Hit) -> frozenset[str]:
