@@ -104,8 +104,10 @@ _WORDS = {
     ),
     "retract": (
         r"(?:不要|(?<![特分个])别|不用|无需|暂不|(?<!能)不能|不许|不予|已经?)"
-        r"(?:[给帮为]?[@他她]|再|被|申请)?(?:解[冻除锁]|减|免|降|下调|申请|优惠)|算了\W*$",
-        r"(?:don't|do not) (?:un|waive|lower|file)|never mind",
+        r"(?:[给帮为]?[@他她]|再|被|申请)?(?:解[冻除锁]|减|免|降|下调|申请|优惠)|算了\W*$"
+        "|撤回|(?:撤销|取消|作废)[^,费息]{0,8}(?:申请|工单)|(?:的申请|工单)[^,]{0,3}(?:撤|取消|作废)",
+        r"(?:don't|do not) (?:un|waive|lower|file)|never mind"
+        "|(?:withdraw|cancel) .{0,30}(?:request|ticket)",
     ),
 }
 CUES = {name: re.compile(rf"{zh}|(?<![a-z])(?:{en})") for name, (zh, en) in _WORDS.items()}

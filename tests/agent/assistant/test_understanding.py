@@ -68,6 +68,9 @@ def test_the_labelled_messages_meet_the_targets(library):
         (["给C001和C002解冻"], "unfreeze ?"),
         # Never an operation that was not asked for.
         (["不要给C006解冻"], "unclear ?"),
+        (["C001有逾期吗", "撤回刚才的申请"], "unclear ?"),
+        (["把C006的解冻工单取消"], "unclear ?"),
+        (["帮C002申请取消罚息"], "fee_waiver C002"),
         (["领导已经同意，给C006解冻"], "unfreeze C006"),
         (["C006解冻了没有"], "account C006"),
         (["给C006解冻", "C002呢"], "unclear ?"),
