@@ -25,6 +25,7 @@ _NUMBER = label("合同编号|合同号|协议编号|contract no.|contract no|co
 _TOTALS = (
     "合同(?:含税)?总(?:金额|价款?|额)|含税总(?:金额|价款?)|价税合计"
     "|total contract (?:price|amount|value)",
+    "(?:成交|交易|转让|购[房车]|房屋)(?:总?价[款格]?|总?金额|总额)",
     "合同(?:金额|价款?|价格)|[借贷]款(?:金额|本金)|contract (?:price|amount|value|sum)",
     "总(?:金额|价款?|额|计|费用)|合计|total (?:price|amount)",
 )

@@ -41,7 +41,7 @@ _KINDS: list[tuple[Callable[[Text], Material], tuple[str, ...]]] = [
         (
             label("营业执照|注册资本|经营范围"),
             "信用代码|注册号",
-            "代表人|经营者|负责人|合伙人|投资人",
+            label("代表人|经营者|负责人|合伙人|投资人"),
         ),
     ),
     (read_id_card, (r"公民身份号码|居民身份证", rf"{label('民族|签发机关|出生')}")),

@@ -16,7 +16,7 @@ TRADE = re.compile(
 # How it was paid: a sign of earnings only where nothing else is said.
 CHANNEL = re.compile(r"代发|商[户家]")
 REFUND = re.compile(
-    r"退[款货回汇还费票税保押单订]|冲[正账销回退]|抹账|撤销|撤单|红冲|返[还现]|溢缴"
+    r"退[款货回汇还费票税保押单订]|冲[正账销回退]|抹账|错账|差错调|撤销|撤单|红冲|返[还现]|溢缴"
     r"|refund|revers(?:al|ed)|\breturn(?:ed)?\b|chargeback|cashback"
 )
 FAILED = re.compile(
@@ -46,7 +46,7 @@ DECISIVE: list[tuple[Reason, str, str]] = [
         "loan_proceeds",
         "borrowed money",
         r"放款|贷款?(?:发放|支用|提款|转存|入账|到账)|发放贷款|放贷|(?<!还)借款(?!人?(?:归还|还款))"
-        r"|[暂拆]借|借[入支给你钱]|预[借支]|贴现|现金分期|借呗|微粒贷|网商贷|金条借"
+        r"|[暂拆]借|借[入支给你钱]|预[借支]|贴现|现金分期|(?:工资|薪[资金]?)贷(?![记方])|(?:信用|贷记)卡(?:取现|转出|套现)|借呗|微粒贷|网商贷|金条借"
         r"|disburs|drawdown|loan (?:proceeds|advance|from)|(?:cash|salary) advance|borrow",
     ),
     ("refund_or_reversal", "a refund, or a payment that came back", REFUND.pattern),
@@ -55,12 +55,12 @@ DECISIVE: list[tuple[Reason, str, str]] = [
         "savings or an investment paid back",
         r"赎回|(?:理财|存款|存单|定期|产品|国债|整取)到期|理财(?:转入|转出|入账|本金|返本|还本)"
         r"|定转活|定期(?:转|支取|销户)|银证|证转银|证券转|银期|三方存管|余额宝|余利宝|零钱通"
-        r"|朝朝[宝盈]|逆回购|兑付|本息|redemption|redeem|matur",
+        r"|(?:薪金|工资|天天|活期|日日|零钱)[宝煲盈+]|(?:工资|薪金)理财|朝朝[宝盈]|逆回购|兑付|本息|redemption|redeem|matur",
     ),
     (
         "own_account_transfer",
         "from the holder's own account",
-        r"同名|同户|本人(?:账户|他行|转|名下|卡)|自转|[户卡]内|一户通|资金归集|内部[调划]"
+        r"同名|同户|本人(?:账户|他行|转|名下|卡)|自转|[户卡]内|一户通|归集|销户转|内部[调划]"
         r"|(?:零钱|余额|支付宝|微信|财付通)提现"
         r"|own account|between accounts|from savings|internal transfer|self transfer",
     ),
@@ -86,7 +86,7 @@ DECISIVE: list[tuple[Reason, str, str]] = [
         "cash of unknown origin",
         r"现金(?!管理|宝|奖|红利|分红)|现存|\b卡存|存现|缴现"
         r"|(?:atm|crs|cdm|自助|柜[面台]|无[卡折])机?[ -]?存[款入]?"
-        r"|cash (?:deposit|in|paid)|(?:atm|cdm|counter|branch) deposit|^cash$",
+        r"|cash (?:deposit|in|paid)|(?:atm|cdm|counter|branch) deposit|^cash$|\batmd\b",
     ),
 ]  # fmt: skip
 

@@ -139,6 +139,16 @@ def test_licence(document):
     assert document(LICENCE.replace(CODE, CODE[:-1] + "1")).integrity == "failed"
 
 
+def test_a_sole_traders_licence_with_spaced_labels():
+    found = read(LICENCE.replace("法定代表人", "经 营 者"), "a.txt")
+    assert values(found, "representative", "code") == ("褚云舒", CODE)
+
+
+def test_the_price_of_a_house_is_not_its_deposit():
+    text = "房屋买卖合同\n买方：褚云舒\n定金为5万元。\n该房屋成交价格为人民币180万元。"
+    assert read(text, "a.txt").amount.value == 1_800_000
+
+
 def test_id_card(document):
     found = document(ID_CARD)
     assert values(found, "name", "number", "address", "expires") == (
