@@ -1,10 +1,12 @@
 """A document's number, issuer and dates, taken from its own text."""
 
 import re
+from contextlib import suppress
 from datetime import date, timedelta
 
-from ..retrieval.dates import DATE, find_dates
+from ..retrieval.dates import DATE, find_dates, parse_date
 from ..retrieval.documents import Identity
+from ..retrieval.errors import InvalidInput
 from ..retrieval.issuers import NATIONAL
 from ..retrieval.outline import Outline
 from .statements import NUMBER, Statements
@@ -19,12 +21,12 @@ _LABELLED_NUMBER = re.compile(
 )
 _LABELLED_ISSUER = re.compile(
     r"(?:(?:发文|发布|制定|印发|颁布)(?:机关|机构|单位)|(?i:issuer|issued by))"
-    r"\s?[:：|]?\s?([^\n|，,；;。.]{2,60})"
+    r"[ \t:：|]{0,5}([^\s:：|，,；;。.][^\n|，,；;。.]{1,59})"
 )
 _BRANCH = rf"{_HAN}{{2,8}}?(?:分行|支行|分公司|分局)"
 _BODY = (
     rf"{_HAN}{{2,24}}?"
-    "(?:银行|信用联?社|公司|委员会|总局|管理局|监管局|人民政府|人民法院|办公厅|管理中心)"
+    "(?:银行|农商行|信用(?:合作)?联?社|公司|委员会|总局|管理局|监管局|人民政府|人民法院|办公厅|管理中心)"
 )
 _SIGNATURE = re.compile(
     rf"^\s*((?:{_BODY}|{_BRANCH}){_HAN}{{0,16}}?)(?:文件\s*$|\s*{DATE}(?:印发)?\s*$)", re.MULTILINE
@@ -33,24 +35,40 @@ _SIGNATURE = re.compile(
 _TITLE_ISSUER = re.compile(
     rf"(?!.{{0,12}}(?:共和国|关于).{{0,8}}银行)(?!(?:农村|城市)?(?:商业|外资|村镇|中小|电子|网上|手机|政策性)银行)"
     rf"{_HAN}{{2,12}}?银行(?![业卡法]|保险)(?:股份有限公司)?(?:{_BRANCH})?|{_BRANCH}|{_BODY}(?=关于)"
+    rf"|(?!.{{0,14}}关于)(?!农村){_HAN}{{2,16}}?(?:农商行|信用(?:合作)?联社|有限(?:责任)?公司)"
+)
+# A branch named beside the title, or as the author on a line of its own.
+_BRANCH_NOTE = re.compile(
+    rf"[（(]({_BRANCH})版?[）)]|^({_BRANCH})(?:{_HAN}{{2,10}}[部室处])?$", re.M
 )
 _SOME_BRANCH = re.compile(r"各|所有|辖|级|本行|境内|全行|总行|及|和|其")
 _NATIONAL = re.compile("|".join(NATIONAL.values()) + "|国务院")
 _DRAFT = re.compile(
-    r"征求意见稿|徵求意見稿|送审稿|讨论稿|草案|草稿|公开征求意见"
-    r"|(?i:^draft\b|[(\[]draft\b|\bdraft (?:for|version)\b"
+    r"征求意见稿|徵求意見稿|意见征求稿|(?:送审|讨论|审议|报批|会签|评审|初)稿|草案|草稿|公开征求意见|征求.{1,60}意见的(?:通知|函|公告)"
+    r"|(?i:^draft\b|[(\[]draft\b|[-–—_:|] ?draft(?:[ _-]?v?[\d.]+)?(?:\.\w+)?$"
+    r"|\bdraft (?:for|version)\b"
     r"|status: ?draft|consultation (?:paper|draft))"
 )
 _STARTS = re.compile(
     rf"({DATE})\s?起?(?:正式)?(?:施行|实施|生效|执行)"
-    rf"|(?:(?:生效|施行|实施|执行)(?:日期|时间|日)|(?i:effective(?: date| from)?))"
-    rf"\s?[:：|]?\s?({DATE})"
+    rf"|(?:(?:生效|施行|实施|执行)(?:日期|时间|日)|(?i:effective(?: date| from| as of| on)?))"
+    rf"\s?[:：|]?\s?({DATE}|\d\d?[/.]\d\d?[/.]\d{{4}})"
 )
 _LAST_DAY = re.compile(
     rf"^\W*(?:有效期至|(?:失效|截止|到期)日期|(?i:expiry date|expires|valid until))"
     rf"\s?[:：|]?\s?({DATE})",
     re.MULTILINE,
 )
+# How a registry marks a text that has gone: in its front matter, or on its title or file.
+_ENDED_ON = re.compile(
+    rf"^[^《\n]*已[于自]\s?({DATE})\s?起?被?(?:废止|失效|作废)\W*$", re.MULTILINE
+)
+_ENDED = re.compile(
+    r"(?:[（(【\[]|^|[-_ ])已(?:废止|失效|作废)(?:[）)】\]_. -]|$)"
+    r"|[（(【\[](?:废止|失效|作废)[）)】\]]"
+    r"|^(?:时效性|有效性|(?:文件|效力)?状态)\s?[:：|]\s?已?(?:废止|失效|作废)"
+)
+_PLANNED = re.compile(r"下次|复审|重检|失效|截止|到期|(?i:review|expir)")
 _ISSUED = re.compile(
     r"通过|公布|发布|印发|成文|颁布|修[订正改]|令|委员会|(?i:issued|published|date:)"
 )
@@ -70,15 +88,20 @@ def identify(outline: Outline, name: str) -> Identity:
     last_day = _first_date(found[1]) if (found := _LAST_DAY.search(head)) else None
     number = _number(head)
     short = [line for line in lines[:8] if len(line) < 60 and not line.endswith("。")]
+    expires = last_day + timedelta(days=1) if last_day else said.expiry(effective)
+    if ended := _ENDED_ON.search(head):
+        expires = _first_date(ended[1])
+    elif any(map(_ENDED.search, [outline.title, name, *short])):
+        expires = min(expires or date.max, date.today())  # all that is known is that it is past
     return Identity(
         title=outline.title,
         number=number,
         issuer=_issuer(outline.title, number, head, text),
         issued=issued,
         effective=effective,
-        expires=last_day + timedelta(days=1) if last_day else said.expiry(effective),
+        expires=expires,
         draft=any(_DRAFT.search(line) for line in [outline.title, name, *short]),
-        repeals=tuple(dict.fromkeys(said.repeals())),
+        repeals=tuple(said.repeals()),
         amends=tuple(said.amendments()),
         aliases=tuple(re.findall(r"现将《([^《》]+)》[^。]{0,30}(?:印发|发布)", head)),
     )
@@ -106,6 +129,7 @@ def _issuer(title: str, number: str, head: str, text: str) -> str:
         *_SIGNATURE.findall(head),
         *_SIGNATURE.findall(text[-TAIL:]),
         *_matched(_TITLE_ISSUER.match(title)),
+        *map("".join, _BRANCH_NOTE.findall(head)),
         *_matched(_NATIONAL.search(front)),
         *_matched(_NATIONAL.search(interpreter) or _TITLE_ISSUER.match(interpreter)),
         *re.findall(rf"本.{{1,4}}适用于(?:本行|我行)?({_BRANCH})", text[:5000]),
@@ -126,6 +150,10 @@ def _issued(lines: list[str], tail: str) -> tuple[date | None, date | None]:
             prose = line.endswith("。") and not line.startswith(("（", "("))
             if prose or _STARTS.search(line[max(start - 16, 0) : end + 6]):
                 continue
+            if _PLANNED.search(line[max(start - 20, 0) : start]) or re.match(
+                "起?被?(?:废止|失效|作废)", after
+            ):
+                continue
             if _ISSUED.search(words) or not words.strip("（）() "):
                 days.append(day)
             if re.search("修[订正]", after):
@@ -137,8 +165,10 @@ def _issued(lines: list[str], tail: str) -> tuple[date | None, date | None]:
 
 def _labelled_start(lines: list[str]) -> date | None:
     own = (line for line in lines if "》" not in line or re.search("现予|现将|印发", line))
-    found = [match[0] for line in own for match in _STARTS.finditer(line)]
-    return _first_date(found[-1]) if found else None
+    found = [match[1] or match[2] for line in own for match in _STARTS.finditer(line)]
+    with suppress(InvalidInput):  # 01/02/2025 could be either day
+        return parse_date(found[-1]) if found else None
+    return None
 
 
 def _first_date(text: str) -> date | None:

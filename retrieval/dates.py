@@ -18,7 +18,7 @@ _DIGITS = str.maketrans(_HAN, "00000123456789")
 DATE = (
     rf"(?:(?<!\d)[\d{_HAN}]{{4}} ?年 ?{_PART} ?月 ?{_PART} ?[日号]"
     r"|(?<![\d.])(?:19|20)\d\d[-/.]\d{1,2}[-/.]\d{1,2}(?!\d)"
-    rf"|(?<!\d){_DAY}[ -]{_MONTH},?[ -]\d{{4}}"
+    rf"|(?<!\d){_DAY}(?:(?: day)? of)?[ -]{_MONTH},?[ -]\d{{4}}"
     rf"|{_MONTH} {_DAY},? \d{{4}})"
 )
 _DATE = re.compile(DATE)

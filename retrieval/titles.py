@@ -28,7 +28,7 @@ def title_key(title: str) -> str:
     plain = _EDITION.sub("", fold(title).strip()).strip()
     if wrapped := _WRAPPED.search(plain):
         plain = wrapped[1]
-    return re.sub(r"^the |中华人民共和国|[\W_]", "", plain)
+    return re.sub(r"^the |中华人民共和国|(?<=银行)股份有限公司|[\W_]", "", plain)
 
 
 def is_notice(title: str) -> bool:

@@ -64,6 +64,9 @@ def main_content(body: Node) -> Node:
             break
         if any(map(_is_document_text, others)):
             break
+        if main.tag == "tr" and any(map(_is_title_row, others)):
+            _remove([row for row in others if _linked_share(row) > 0.3])
+            return node.parent if node.parent and node.tag == "tbody" else node
         node = main
         if any(other.is_element_node and other.css_first("a[href], input") for other in others):
             content = main  # only what has links or forms is known to be the site's
@@ -113,6 +116,11 @@ def _has_clause(node: Node) -> bool:
         (label := parse_label(line)) and (label.tier is Tier.ARTICLE or label.kind == "一、")
         for line in lines
     )
+
+
+def _is_title_row(row: Node) -> bool:
+    """A page laid out as a table keeps its title and date in a row of their own."""
+    return row.is_element_node and bool(row.css_first("h1, h2, h3")) and not _linked_share(row)
 
 
 def _is_document_text(node: Node) -> bool:

@@ -19,6 +19,10 @@ _MASTHEAD = re.compile(
     r"|^[(（].*[)）]$|(?i:^(?:final report|consultation paper|(?:proposed|final) rules?)$)"
 )
 _EDITION = re.compile(r"[(（][^()（）月号]{2,14}[)）]")
+_FIELD = re.compile(
+    r"(?:(?:制度|文件)名称|标\s?题|(?i:(?:policy|document) (?:title|name)))"
+    r"(?:\s?[:：]\s?| \| )([^|]{4,80})"
+)
 _APART = re.compile(
     r"(?i)(?:ISO|IEC)?前言|引言|序言|参考文献|參考文獻|foreword|preface|bibliography|executivesummary"
 )
@@ -54,6 +58,10 @@ def find_title(lines: list[Line], stated: str) -> tuple[str, list[Line]]:
         if line.block.row and _STANDARD.search(squeezed(above.text)) and HAN.match(line.text):
             return tidy(line.block.row.cells[0]), []
     printed = _marked(lines, front) or _by_layout(lines, front)
+    if not printed and (
+        field := next(filter(None, (_FIELD.match(x.text) for x in lines[:8])), None)
+    ):
+        return tidy(field[1].strip()), []  # a controlled document's cover table
     wrapped = any(not line.block.level and HAN.search(line.text) for line in printed)
     return ("" if wrapped else " ").join(tidy(line.text) for line in printed), printed
 

@@ -74,6 +74,8 @@ class Succession:
         """The documents that `document` means by this name, and has the standing to change."""
         number = serial(named.number)
         found = self._titled.get(title_key(named.title), []) if named.title else []
+        if not found and named.title:  # an issuer leaves its own name off the titles it cites
+            found = self._titled.get(title_key(document.issuer + named.title), [])
         if not found and len(number) > 1:
             cited = document.model_copy(update={"number": named.number, "issuer": ""})
             found = [other for other in self._numbered[number] if same_issuer(cited, other)]

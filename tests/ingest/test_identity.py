@@ -39,6 +39,27 @@ def read(text, name="a.md"):
             date(2025, 3, 1),
             date(2026, 3, 1),
         ),
+        ("", "本办法执行期限为2025年3月1日至2025年12月31日。", date(2025, 3, 1), date(2026, 1, 1)),
+        (
+            "",
+            "本办法从2025年3月1日开始实行，至2025年3月9日止。",
+            date(2025, 3, 1),
+            date(2025, 3, 10),
+        ),
+        ("", "本办法自2025年3月1日起施行，依本办法核定的额度有效期三年。", date(2025, 3, 1), None),
+        ("（2022年3月1日印发，已于2025年1月1日废止）", "无。", date(2022, 3, 1), date(2025, 1, 1)),
+        (
+            "Effective Date: 25/03/2025\n\nNext review date: 1 March 2026",
+            "",
+            date(2025, 3, 25),
+            None,
+        ),
+        (
+            "",
+            "This Policy applies from 1 May 2025 until 9 May 2025.",
+            date(2025, 5, 1),
+            date(2025, 5, 10),
+        ),
         ("", "授信额度有效期三年。2020年1月1日以前的贷款不适用。", None, None),
         ("", "《商业银行法》自2015年10月1日起施行，各行应当遵守。", None, None),
     ],
@@ -72,6 +93,23 @@ def test_dates(head, last, start, end):
         ("《新办法》自2024年7月1日起施行，《旧办法》同时废止。", []),
         ("《旧办法》已于2024年废止。", []),
         ("《旧办法》第八条同时废止。", []),
+        ("《甲办法》继续有效，《乙办法》同时废止。", ["乙办法"]),
+        ("本办法自2024年7月1日起施行，取代《旧办法》。", ["旧办法"]),
+        ("本办法自2024年7月1日起施行，《旧办法》不再适用。", ["旧办法"]),
+        (
+            "现废止以下制度，详见附件。\n\n附件\n\n废止制度目录\n\n1.《甲办法》\n\n2.《乙办法》",
+            ["甲办法", "乙办法"],
+        ),
+        (
+            "It applies to all. The Retail Policy dated 1 June 2022 is hereby revoked.",
+            ["Retail Policy"],
+        ),
+        ("《旧办法》对小微企业不再适用。", []),
+        ("《旧办法》待新系统上线后另行废止。", []),
+        ("《旧办法》除第三章外同时废止。", []),
+        ("如《旧办法》废止，本办法相应调整。", []),
+        ("《旧办法》废止了吗？", []),
+        ("《旧办法》没有废止。", []),
         ("《旧办法》与本办法不一致的，同时废止。", []),
     ],
 )
@@ -90,6 +128,9 @@ def test_only_a_documents_own_whole_repeals_count(last, titles):
             "中国银行保险监督管理委员会",
         ),
         ("中华人民共和国商业银行法", "", ""),
+        ("青禾农商行授信办法", "", "青禾农商行"),
+        ("授信办法（苏州分行）", "", "苏州分行"),
+        ("授信办法", "发布机构： | 青禾银行", "青禾银行"),
         ("关于审理银行卡纠纷的规定", "根据《某通知》（银发〔2020〕1号），制定本规定。", ""),
     ],
 )
@@ -101,3 +142,46 @@ def test_draft_by_title_or_file_name():
     assert read(rule("个人贷款管理办法（征求意见稿）")).draft
     assert read(rule(), "办法-征求意见稿.md").draft
     assert not read(rule(last="修订草案应当公开征求意见。")).draft
+    for title in ("授信办法（报批稿）", "关于征求《授信办法》意见的通知", "Lending Policy - DRAFT"):
+        assert read(rule(title)).draft
+    assert not read(rule("Bank Draft Policy")).draft
+
+
+def test_a_repeal_takes_its_own_day():
+    last = "本办法自2025年3月1日起施行，《旧办法》于2025年6月30日废止。"
+    assert [named.effective for named in read(rule(last=last)).repeals] == [date(2025, 6, 30)]
+    notice = "关于废止《旧办法》的通知\n\n现决定自2025年6月1日起废止《旧办法》。\n\n2025年5月20日"
+    assert [named.effective for named in read(notice).repeals] == [date(2025, 6, 1)]
+
+
+def test_commentary_repeals_nothing():
+    assert not read(rule("新规解读", last="《旧办法》同时废止。")).repeals
+
+
+def test_a_text_marked_as_repealed_is_out_of_force():
+    assert read(rule(), "【已废止】办法.md").expires <= date.today()
+    assert read(rule(), "已废止制度目录.md").expires is None
+
+
+@pytest.mark.parametrize(
+    ("last", "articles"),
+    [
+        ("《甲办法》第五条、第六条同时废止。", [("第五条", "第六条")]),
+        ("《甲办法》第八条中的“20万元”变更为“30万元”。", [("第八条",)]),
+        ("暂停执行《甲办法》第十条。", [("第十条",)]),
+    ],
+)
+def test_amended_articles(last, articles):
+    assert [named.articles for named in read(rule(last=last)).amends] == articles
+
+
+def test_a_title_in_a_cover_table_or_a_layout_table():
+    cover = "| 制度名称 | 押品细则 |\n|---|---|\n| 版本号 | V2 |\n\n第一条 规范押品。"
+    assert read(cover).title == "押品细则"
+    page = (
+        "<html><table><tr><td><a href=/>首页</a></td></tr>"
+        "<tr><td><h2>装修贷款办法</h2>发布时间：2025-02-10</td></tr>"
+        "<tr><td>第一条 规范业务。<br>第二条 本办法自发布之日起施行。</td></tr></table></html>"
+    )
+    found = read(page, "a.html")
+    assert (found.title, found.effective) == ("装修贷款办法", date(2025, 2, 10))

@@ -40,6 +40,8 @@ def test_a_bad_file_does_not_stop_the_rest_and_unchanged_ones_are_skipped(base, 
     [
         (rule("个人贷款暂行办法"), rule(cap="60%", last=REPEAL)),
         (rule(), rule(cap="60%", last=NEW)),
+        (rule("青禾银行个人贷款暂行办法"), rule("青禾银行个人贷款办法", "60%", last=REPEAL)),
+        (rule("青禾银行贷款办法"), rule("青禾银行股份有限公司贷款办法", "60%", last=NEW)),
         (
             rule(head="银监发〔2022〕1号"),
             rule("个人贷款管理办法（2025年修订）", "60%", "金规〔2025〕3号", NEW),
