@@ -1,7 +1,7 @@
 """Yiju inside LlamaIndex: a retriever, a node parser and tools."""
 
 import asyncio
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from datetime import date
 from inspect import getdoc
 from itertools import groupby
@@ -17,6 +17,7 @@ from llama_index.core.tools import FunctionTool
 from ..agent.knowledge_base import Filters, KnowledgeBase
 from ..ingest.read import outline
 from ..retrieval.documents import Collection, Hit
+from ..retrieval.search.results import SearchResult
 from ..retrieval.settings import Settings
 from .passages import AMENDED, NOT_BINDING, Passage
 from .tools import Tools
@@ -40,7 +41,7 @@ class YijuRetriever(BaseRetriever):
     ) -> None:
         super().__init__(**options)
         filters = filters if isinstance(filters, dict) else list(filters)
-        self._search = lambda query: base.search(
+        self._search: Callable[[str], SearchResult] = lambda query: base.search(
             query, collections, top=top, as_of=as_of, filters=filters, fast=fast
         )
 

@@ -1,7 +1,7 @@
 """A hit as a language model should see it: few tokens, and nothing that would mislead."""
 
 from datetime import date
-from typing import Self
+from typing import Any, Self
 
 from ..retrieval.documents import Collection, Hit, Value
 
@@ -26,8 +26,9 @@ class Passage(Value):
     @classmethod
     def of(cls, hit: Hit) -> Self:
         amendments = [f"{change.citation}: {change.text}" for change in hit.amendments]
+        shown: dict[str, Any] = {"amendments": amendments, "score": round(hit.score, 4)}
         return cls(
-            **dict(hit) | {"amendments": amendments, "score": round(hit.score, 4)},
+            **dict(hit) | shown,
             citation=hit.citation,
             binding=hit.collection.binds,
             ref=hit.ref,

@@ -130,7 +130,7 @@ class Tools:
         """
         result = self._base().verify(text, as_of=_day(as_of), filters=filters or {})
         claims = [
-            CheckedClaim(**dict(claim) | {"evidence": [*map(Passage.of, claim.evidence)]})
+            CheckedClaim.model_validate(dict(claim, evidence=[*map(Passage.of, claim.evidence)]))
             for claim in result.claims
         ]
         return Checked(verdict=result.verdict, claims=claims)
@@ -174,7 +174,9 @@ class Tools:
         """
         documents, today = self._base().documents(collection), date.today()
         listed = [
-            Listed(**dict(each) | {"id": f"{each.collection}:{each.id}"}, status=each.status(today))
+            Listed.model_validate(
+                dict(each, id=f"{each.collection}:{each.id}", status=each.status(today))
+            )
             for each in documents[offset : offset + PAGE]
         ]
         return Catalogue(documents=listed, next=_next(offset, len(documents)))

@@ -73,6 +73,11 @@ class Document(Identity):
     reason: str = ""  # why it ends
     deleted: bool = False
 
+    @property
+    def corrected(self) -> bool:
+        """Another version stands in for this one on all dates."""
+        return self.reason.startswith("corrected")
+
     def status(self, as_of: date) -> Status:
         if self.deleted:
             return "deleted"

@@ -59,6 +59,7 @@ class Library:
             return self.shelf(found[1]).document(int(found[2]))
         key = title_key(name)
         named = [d for d in self.documents() if name == d.source or key == title_key(d.title)]
+        named = [d for d in named if not d.corrected]
         if not named:
             raise NotFound(f"No document is called {name}. `yiju docs` lists them.")
         if len(named) > 1:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import date, datetime
+from typing import Any
 
 from ...retrieval.documents import Value
 from ..report.display import hider
@@ -37,7 +38,7 @@ class CaseView(Value):
 def view(case: Case) -> CaseView:
     review, hide = case.review, hider(case.form, case.review.dossier)
     decision = case.decision
-    masked = {
+    masked: dict[str, Any] = {
         "files": [
             file.model_copy(update={"name": hide(file.name), "problem": hide(file.problem)})
             for file in case.files

@@ -21,6 +21,15 @@ def bare(name: str) -> str:
     return _NOISE.sub("", name)
 
 
+def romanised(name: str) -> set[str]:
+    """The bare forms that a Chinese name takes in pinyin, as remittances print it."""
+    from pypinyin import lazy_pinyin
+
+    sounds = lazy_pinyin(name)
+    surname, given = sounds[0], "".join(sounds[1:])
+    return set(map(bare, [f"{surname} {given}", " ".join(sounds), surname + given]))
+
+
 def is_company(name: str) -> bool:
     return _COMPANY.search(key(name)) is not None
 

@@ -1,15 +1,19 @@
 """The `yiju` command."""
 
-import pkgutil
 import sys
 from importlib import import_module
-from pathlib import Path
 
 import typer
 
 from ...retrieval.errors import YijuError
+from .output import print_json
 
 ERROR = 2
+# In the order that --help lists them.
+MODULES = (
+    "demo ingest search verify ask read review chat evaluate serve audit upkeep "
+    "docs rules cases tickets feedback keys models"
+)
 
 app = typer.Typer(
     help="Yiju (依据): a knowledge base for a lender's credit rules, and a verifier on top of it.",
@@ -18,20 +22,18 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for found in pkgutil.iter_modules([str(Path(__file__).parent)]):
-    if found.name != "main" and hasattr(
-        module := import_module(f".{found.name}", __package__), "app"
-    ):
-        app.add_typer(module.app)
+for name in MODULES.split():
+    app.add_typer(import_module(f".{name}", __package__).app)
 
 
 def main() -> None:
+    as_json = "--json" in sys.argv
     try:
-        app()
-    except (YijuError, OSError) as error:
-        if "--json" in sys.argv:
-            from .output import print_json
-
-            print_json({"error": str(error)})
-        print(f"Error: {error}", file=sys.stderr)
+        # With --json, a usage error comes here too, to be printed as JSON.
+        sys.exit(app(standalone_mode=not as_json))
+    except (YijuError, OSError, typer.TyperException, typer.Abort) as error:
+        message = getattr(error, "format_message", error.__str__)() or "Aborted."
+        if as_json:
+            print_json({"error": message})
+        print(f"Error: {message}", file=sys.stderr)
         sys.exit(ERROR)

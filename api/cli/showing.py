@@ -21,7 +21,7 @@ def describe(document: Document, as_of: date | None = None) -> str:
     start = f"from {document.effective}" if document.effective else "undated"
     parts = [f"《{document.title}》", document.number, f"{status.replace('_', ' ')}, {start}"]
     if document.until:
-        when = "" if document.reason.startswith("corrected") else f"ends {document.until}: "
+        when = "" if document.corrected else f"ends {document.until}: "
         parts.append(f"{when}{document.reason}")
     return f"{document.collection}:{document.id}  " + "  ".join(filter(None, parts))
 

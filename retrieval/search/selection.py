@@ -32,7 +32,7 @@ def select(
     retired = [
         document
         for document in allowed
-        if document.status(day) == "retired" and not document.reason.startswith("corrected")
+        if document.status(day) == "retired" and not document.corrected
     ]
     notes = []
     if retired:

@@ -145,8 +145,8 @@ def _among(documents: list[int]) -> edge.Filter:
 
 
 def _point(point: Point) -> edge.Point:
-    vectors = {DENSE: point.dense, SPARSE: edge.SparseVector(*point.sparse)}
-    return edge.Point(point.id, vectors, {DOCUMENT: point.document})
+    sparse = edge.SparseVector(*point.sparse)
+    return edge.Point(point.id, {DENSE: point.dense, SPARSE: sparse}, {DOCUMENT: point.document})
 
 
 @contextmanager

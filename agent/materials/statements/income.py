@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple, get_args
 from ....retrieval.settings import Section
 from ..characters import key
 from ..facts import Reason, Transaction
-from ..names import bare, is_company, same_name
+from ..names import bare, is_company, romanised, same_name
 from . import words
 from .matching import Receipt, passed_through, undone
 
@@ -44,6 +44,7 @@ _OWN = Ruling("own_account_transfer", "from the holder's own account")
 # A wallet's category says less than it seems to, and 红包 here is any transfer.
 _CATEGORY = re.compile(r"转账红包|信用借还")
 _FIRM = re.compile(r"(?<![^\s:/,;|-])[^\s:/,;|-]{2,30}(?:公司|中心)")
+_LATIN_NAME = re.compile(r"[A-Za-z][A-Za-z ,/.]{3,30}")
 _PIECES = re.compile(r"[\s:/,;|()\d*_-]+|支付宝|微信|转账|转入|汇入|汇款|来自|跨行|网银|他行")
 _PART_REFUNDED = re.compile(r"已退款\(?¥?(\d{1,12}\.\d\d)")
 
@@ -133,7 +134,10 @@ class _Owners:
     def __init__(self, names: Iterable[str], entries: Sequence[Transaction]) -> None:
         self.given = [name for name in names if len(name.replace("*", "")) > 1]
         self.names = set(map(bare, self.given))
-        self.parties = set(filter(self._is_own, {entry.counterparty for entry in entries}))
+        parties = {entry.counterparty for entry in entries}
+        if any(_LATIN_NAME.fullmatch(party) for party in parties):  # else spare the slow import
+            self.names.update(*(romanised(name) for name in self.given if not name.isascii()))
+        self.parties = set(filter(self._is_own, parties))
         own = (entry for entry in entries if entry.counterparty in self.parties)
         self.accounts = {entry.counter_account for entry in own} - {""}
 

@@ -39,7 +39,7 @@ def library(
     q: str = "",
     offset: Offset = 0,
 ) -> Response:
-    documents = [d for d in caller.base.documents() if not _corrected(d)]
+    documents = [d for d in caller.base.documents() if not d.corrected]
     found = [
         d
         for d in documents
@@ -200,14 +200,10 @@ def change_standing(
     return see(request, f"/library/{collection}/{id}")
 
 
-def _corrected(document: Document) -> bool:
-    return document.reason.startswith("corrected")
-
-
 def _correctable(request: Request, caller: Caller, collection: Collection, key: int) -> Document:
     """Two people may have the same page open. The second must not undo the first."""
     found = caller.base.library.shelf(collection).document(key)
-    if _corrected(found):
+    if found.corrected:
         told = "此版本已被更正，请在新版本上修改。", "It has been corrected. Edit the new version."
         raise Conflict(words(request)(*told))
     return found

@@ -1,6 +1,6 @@
 """Applications, from their files to a person's decision."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from fastapi import Form, Query, Response, UploadFile
 from pydantic import Field
@@ -79,7 +79,10 @@ def submit_case(
     response: Response,
 ) -> Job:
     """Store an application and queue its review. The job names the case."""
-    fields = dict(form) | {"files": received(form.files), "tags": named_values(form.tags)}
+    fields: dict[str, Any] = dict(form) | {
+        "files": received(form.files),
+        "tags": named_values(form.tags),
+    }
     return accepted(submit_application(caller, **fields), response)
 
 
@@ -117,7 +120,7 @@ def supplement(
     response: Response,
 ) -> Job:
     """Add files or a corrected form, and review the case again."""
-    fields = dict(form) | {"files": received(form.files)}
+    fields: dict[str, Any] = dict(form) | {"files": received(form.files)}
     return accepted(submit_application(caller, case=id, **fields), response)
 
 

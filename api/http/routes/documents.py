@@ -1,7 +1,7 @@
 """Documents: reading, uploading and changing them."""
 
 from datetime import date
-from typing import Annotated
+from typing import Annotated, Any
 
 from fastapi import Form, Path, Query, Response, UploadFile
 from pydantic import Field
@@ -94,7 +94,10 @@ def upload(
     form: Annotated[Upload, Form(media_type="multipart/form-data")], caller: Who, response: Response
 ) -> Job:
     """Queue files for ingest. Follow the job at `Location`."""
-    fields = dict(form) | {"files": received(form.files), "tags": named_values(form.tags)}
+    fields: dict[str, Any] = dict(form) | {
+        "files": received(form.files),
+        "tags": named_values(form.tags),
+    }
     return accepted(submit_upload(caller, **fields), response)
 
 
