@@ -77,7 +77,7 @@ def test_no_search_sees_half_a_version_or_two_during_a_killed_replacement(base):
 def test_a_killed_review_is_finished_once(own_bank):
     use_invented(own_bank.settings)
     cases = Cases(own_bank.library)
-    for done in kills("review", 3.0):
+    for done in kills("review", 2.0):
         stored = cases.find(limit=None)[::-1]
         assert len(stored) in (done, done + 1)
         assert [int(case.amount) for case in stored] == [50_000 + n for n in range(len(stored))]

@@ -31,22 +31,22 @@ def application(n):
 
 
 def main(kind, first, last):
-    from yiju.agent.review.cases import Cases
-    from yiju.ingest.sources import Source
-
     base = KnowledgeBase.open()
-    cases = Cases(base.library)
+    # Before "ready", so that the kill falls in the work and not in the start-up.
+    if kind == "review":
+        from yiju.agent.jobs import open_jobs
+        from yiju.agent.review.cases import Cases
+
+        cases = Cases(base.library)
+        open_jobs(base.library)
+        base.search("云易贷", ["policy", "case"], fast=True)
+    else:
+        base.ingest([])
     base.library.models.embedder.passages(["贷款"])
     print("ready", flush=True)
     for n in range(int(first), int(last)):
         if kind == "review":
-            cases.submit(
-                [
-                    Source(name, name, lambda data=data: data)
-                    for name, data in application(n).items()
-                ],
-                wait=True,
-            )
+            cases.submit(application(n).items(), wait=True)
         else:
             assert not base.ingest_bytes(f"{n}.md", text(kind, n).encode()).failed
             # Its own copy of the index must be whole too, whatever the last kill left of it.
