@@ -21,7 +21,7 @@ WEIGHTS = {
     "no_subject": -2.3,
     "concepts": 0.65,  # a question that mentions more scores less for the same answer
 }
-RERANKED, FAST = {"score": 0.75, "one": 2.8}, {"score": 1.0, "one": 0.0}
+RERANKED, FAST = {"score": 0.75, "one": 2.6}, {"score": 1.0, "one": 0.0}
 CONSIDERED, MOST_CONCEPTS = 3, 8
 
 _ASKED_UNITS = {
@@ -35,7 +35,9 @@ _ASKED_UNITS = {
 
 
 def confidence(question: Question, ranked: Sequence[Ranked]) -> float:
-    return max((probability(_odds(question, each)) for each in ranked[:CONSIDERED]), default=0.0)
+    if not (ranked and question.concepts):
+        return 0.0
+    return max(probability(_odds(question, each)) for each in ranked[:CONSIDERED])
 
 
 def _odds(question: Question, found: Ranked) -> float:
@@ -43,7 +45,7 @@ def _odds(question: Question, found: Ranked) -> float:
         "score": found.odds if found.logit is None else found.logit,
         "asks_figure": question.asks_figure,
         "no_figure": question.asks_figure and not _has_figure(question, found.hit),
-        "concepts": math.log(min(max(len(question.concepts), 1), MOST_CONCEPTS)),
+        "concepts": math.log(min(len(question.concepts), MOST_CONCEPTS)),
         "one": 1,
     }
     return weigh(WEIGHTS | (FAST if found.logit is None else RERANKED), signals)
