@@ -274,4 +274,6 @@ def _describes(found: list[Quantity], index: int, text: str) -> bool:
     between = text[this.end : following.start]
     if this.unit == "every":
         return True
+    if BEFORE.search(between):
+        return False
     return following.unit == "ratio" != this.unit and (between[:1] == "期" or between[-1:] == "的")

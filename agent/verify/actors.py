@@ -12,6 +12,7 @@ from .phrases import Phrase
 
 # Rules speak to a lender, and of its customers, without always saying so.
 _LENDER = ("银行", "贷款人", "金融机构", "法院", "监管部门")
+_OFFICES = ("承担", "负责", "批准", "审批")  # verbs that say who answers for a thing
 _CUSTOMER = ("客户", "借款人", "申请人", "消费者", "第三方", "总行", "分行", "支行")
 
 
@@ -32,6 +33,7 @@ def _acts(phrase: Phrase) -> Iterator[tuple[Word, Word]]:
     deeds = [word for word in phrase.words if word.meaning not in lexicon().parties]
     for party in (word for word in phrase.words if word.slot == slot):
         later = [deed for deed in deeds if deed.at > party.at]
+        later = [deed for deed in later if deed.meaning in _OFFICES] or later
         if verbs := later[:1] or (deeds[-1:] if slot == "agent" else []):
             yield party, verbs[0]
 
@@ -69,7 +71,12 @@ def _among(party: Word, others: Sequence[Word]) -> bool:
 def _leads_to(doers: list[Word], act: Word, phrase: Phrase) -> bool:
     """Whether the act is their verb. Further off it may be a noun that someone else owns."""
     before = [w for w in phrase.words if w.at < act.at and w.slot != "target"]
-    return act.head or any(word in doers for word in before[-1:]) or doers[0].slot == "agent"
+    return (
+        act.head
+        or act.meaning in _OFFICES
+        or any(word in doers for word in before[-1:])
+        or doers[0].slot == "agent"
+    )
 
 
 def _doers(phrases: tuple[Phrase, ...], phrase: Phrase, act: Word) -> list[Word]:

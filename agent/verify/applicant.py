@@ -46,8 +46,9 @@ def against_facts(judge: Judge, claim: Statement, facts: Sequence[Fact]) -> Ruli
             claim = replace(
                 as_one(claim.text.replace(fact.subject, "申请人")), carried=claim.carried
             )
-    file = [Passage(fact.text, fact.source or fact.text) for fact in facts]
-    ruling = judge.decide(claim, file)
+    told = [fact for fact in facts if all(map(states_a_fact, as_one(fact.text).phrases))]
+    file = [Passage(fact.text, fact.source or fact.text) for fact in told]
+    ruling = judge.decide(replace(claim, of_fact=True), file)
     return ruling if ruling.match else replace(ruling, finding=Finding("no_fact"))
 
 

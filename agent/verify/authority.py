@@ -12,8 +12,10 @@ from .findings import Finding
 from .judge import Judge
 from .mismatch import mismatches
 from .passages import Passage
+from .prose import against_prose
 from .rulings import Ruling
 
+_UNGROUNDED = ("no_clause", "no_figure", "unproven", "uncovered")
 PLAINLY = 0.3
 CLEARLY = 0.08  # the lead in alignment at which one clause plainly fits better than another
 
@@ -27,7 +29,7 @@ def against_rules(
     ruling = judge.decide(claim, pool)
     if ruling.verdict != "supported" or ruling.finding.code != "quoted":
         ruling = _with_history(judge, claim, ruling, evidence.superseded(claim))
-    if ruling.verdict == "insufficient" and ruling.finding.code != "conflict":
+    if ruling.finding.code in _UNGROUNDED and len(claim.words) > 2:
         case = next(iter(align(claim, evidence.cases(claim))), None)
         if (
             case
@@ -46,7 +48,7 @@ def against_hits(
     texts = list({(h.collection, h.version): _text_of(h) for p in pool if (h := p.hit)}.values())
     pool = _within(pool, about(claim, texts), strings=True)
     if not (citations and texts):
-        return judge.decide(claim, pool)
+        return against_prose(judge, claim, pool)
     cited = []
     for citation in citations:
         own = _within(pool, citation.texts(texts) if citation.title else texts)
@@ -133,6 +135,8 @@ def _with_history(judge: Judge, claim: Statement, ruling: Ruling, old: list[Pass
     """A claim that only a superseded text bears out is contradicted, and that text is named."""
     best = next(iter(align(claim, old)), None)
     if not best or mismatches(claim, best) or best.coverage < 0.7:
+        return ruling
+    if ruling.match and ruling.match.provision.text == best.provision.text:
         return ruling
     if ruling.verdict != "contradicted":
         unsettled = (

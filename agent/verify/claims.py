@@ -7,7 +7,7 @@ from functools import cached_property
 
 from ...retrieval.quantities import Quantity
 from ...retrieval.search.glossary import Glossary
-from .cutting import ITEM, phrases, sentences
+from .cutting import ITEM, Span, phrases, sentences, trimmed
 from .grammar import MODALS, NEGATIVE, Word
 from .overlap import Bag
 from .phrases import Phrase, read_phrase
@@ -19,9 +19,10 @@ _JOINS = re.compile(r"但是?|不过|而且|并且?|且|同时|另外|此外|也
 _COURTESY = re.compile(
     r"[您你]好|谢谢您?|感谢您?的?(?:咨询|提问)?|好的|综上(?:所述)?|总之|hello|hi|thanks|thank you"
 )
+_CELL = re.compile(r"[^|\t]+")
 _WAYS = {"超过": ">", "低于": "<"}
 _SUBJECT_ENDS = re.compile(
-    r"应当|必须|不得|不能|可以|无需|不超过|不低于|最[长高多低少]|至少|原则上|的|[应须为是]"
+    r"应当|必须|不得|不能|可以|无需|不超过|不低于|最[长高多低少]|至少|原则上|的|期限|额度|金额|年?利率|[应须为是]"
     r"| (?:must|shall|may|is|are|can|cannot) "
 )
 
@@ -34,6 +35,7 @@ class Statement:
     phrases: tuple[Phrase, ...]
     subject: str = ""  # left out, and supplied by an earlier clause or a lead-in
     carried: tuple[Word, ...] = ()  # all that the earlier clauses speak of
+    of_fact: bool = False  # about an applicant, so that 超过1万元 is true of 2万元
 
     @cached_property
     def bag(self) -> Bag:
@@ -114,7 +116,7 @@ def split(text: str) -> list[Statement]:
     spans = list(lines(text))
     for index, (start, end) in enumerate(spans):
         if (start, end) in table:
-            found += _row(start, end, table[start, end], lead)
+            found += _row(text, (start, end), table[start, end], lead) if table[start, end] else []
             continue
         units = _line(text, start, end, lead)
         heads = text[start:end].rstrip(" *").endswith(("：", ":")) or text.startswith("#", start)
@@ -214,11 +216,15 @@ def _under(lead: Statement, own: Statement) -> Statement:
     return replace(own, subject=lead.text.rstrip("：:"), phrases=parts)
 
 
-def _row(start: int, end: int, worded: list[str], lead: Statement | None) -> list[Statement]:
+def _row(text: str, span: Span, worded: list[str], lead: Statement | None) -> list[Statement]:
     """One claim for each cell, about what the first cell names."""
     carried = tuple(lead.words) if lead else ()
-    found = []
-    for cell in worded[1:] or worded:
-        text = f"{worded[0]} {cell}" if len(worded) > 1 else cell
-        found.append(Statement(start, end, text, (read_phrase(text, 0, len(text)),), "", carried))
-    return found
+    cells = [trimmed(text, *cell.span()) for cell in _CELL.finditer(text, *span)]
+    cells = [(start, end) for start, end in cells if start < end]
+    subject = f"{worded[0]} " if len(worded) > 1 else ""
+    return [
+        Statement(
+            *place, cell, (read_phrase(subject + cell, 0, len(subject + cell)),), subject, carried
+        )
+        for place, cell in list(zip(cells, worded, strict=False))[bool(subject) :]
+    ]

@@ -1,6 +1,7 @@
 """Whether a claim keeps a provision's conditions and exceptions, or falls outside them."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from .align import Match
 from .claims import Statement
@@ -73,11 +74,36 @@ def least_kept(claim: Statement, match: Match) -> tuple[float, str]:
     for phrase in match.provision.phrases:
         if phrase.role == "condition":
             own = [w for w in phrase.words if not match.passage.headings.covers(w.meaning)]
-            share = claim.bag.share(own)
+            share = min(claim.bag.share(w for w in part if w in own) for part in _conjuncts(phrase))
             if any(quantity.bound for quantity in phrase.quantities):
                 share = max(share, 0.5) if phrase in compared else min(share, 0.3)
             shares.append((share, phrase.text))
     return min(shares)
+
+
+def _conjuncts(phrase: Phrase) -> list[list[Word]]:
+    cuts = [
+        0,
+        *(item.at for item in phrase.items if item.text in ("且", "并且", "and")),
+        len(phrase.text),
+    ]
+    return [[word for word in phrase.words if a <= word.at < b] for a, b in pairwise(cuts)]
+
+
+def _half_kept(claim: Statement, provision: Provision) -> Phrase | None:
+    """A condition of two parts, of which the claim has one and not a trace of the other."""
+    for phrase in provision.phrases:
+        parts = [part for part in _conjuncts(phrase) if sum(word.weight for word in part) >= 1]
+        shares = [claim.bag.share(part) for part in parts]
+        if (
+            phrase.role == "condition"
+            and shares
+            and not phrase.quantities
+            and min(shares) < 0.3
+            and max(shares) > 0.6
+        ):
+            return phrase
+    return None
 
 
 def dropped(claim: Statement, match: Match) -> Iterator[Finding]:
@@ -97,7 +123,7 @@ def dropped(claim: Statement, match: Match) -> Iterator[Finding]:
         yield Finding("condition", provision.lead)
     elif share < 0.4 and (sweeping or ("enough" in tags and "case" not in tags and not duty)):
         yield Finding("condition", condition)
-    elif threshold := _threshold_left_out(match):
+    elif threshold := _threshold_left_out(match) or _half_kept(claim, provision):
         yield Finding("condition", threshold.text, contradicts=False)
 
 

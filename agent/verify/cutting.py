@@ -78,6 +78,12 @@ def _with_roles(text: str, found: list[Phrase]) -> list[Phrase]:
         this, following = found[index : index + 2]
         if this.role != "main" or this.text.isascii():
             continue
+        picks = not this.mode and any(
+            q.bound and re.fullmatch("的[^的]{1,10}", this.text[q.reach :]) for q in this.quantities
+        )
+        if picks and following.mode:  # 金额不超过二十万元的贷款，可以…
+            recast(index, "condition")
+            continue
         rules = this.mode in MODALS or any(quantity.bound for quantity in this.quantities)
         if following.role == "condition" and following.text.endswith("的"):
             if not rules or following.text.startswith(("且", "并", "或")):

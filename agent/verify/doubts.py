@@ -55,7 +55,8 @@ def _fits_as_well(claim: Statement, other: Match, match: Match) -> bool:
     if _origin(other) == _origin(match) or other.swaps or (other.hit and other.hit.amendments):
         return False
     # The text that the claim names prevails over one that merely has its words.
-    named = [each.passage.title.share(claim.words) for each in (other, match)]
+    telling = [word for word in claim.words if word.weight > 0.35]
+    named = [each.passage.title.share(telling) for each in (other, match)]
     return (
         other.coverage >= 0.85 and other.fit >= match.fit - AS_CLOSE and named[0] >= named[1] - 0.05
     )

@@ -170,6 +170,8 @@ def _relation(claim: Statement, claimed: Figure, stated: Figure) -> Relation:
             return "inside" if mine.value <= theirs.value else "outside"
         return "same" if equal else "differs"
     if theirs.bound in ("", "="):
+        if claim.of_fact and mine.admits(theirs.value):
+            return "same"
         return "same" if equal and mine.bound not in ("<", ">") else "differs"
     if mine.bound in ("", "="):
         if "threshold" in tags and not (mine.bound or told):

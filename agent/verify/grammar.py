@@ -47,7 +47,10 @@ def govern(items: list[Item], main: bool) -> tuple[list[Word], str]:
         if tag in MODALS and _describes(items, index, main):
             tag = "lack" if tag in NEGATIVE else "aside"
         if tag in MODALS:
-            mode = _DENIED[tag] if last == "not" or (mode == "not" and text.isascii()) else tag
+            if mode == "not" and text.isascii():  # no party shall, neither may
+                mode = "forbid" if tag in ("must", "may") else _DENIED[tag]
+            else:
+                mode = _DENIED[tag] if last == "not" else tag
             negated, head, marker = "", True, ""
             if words and index + 1 == len(items):  # 质权人同意也不行
                 words[-1] = replace(words[-1], mode=mode)

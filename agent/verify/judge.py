@@ -9,6 +9,7 @@ from .claims import Statement
 from .copies import is_quoted
 from .doubts import with_doubts
 from .findings import Finding
+from .grounds import unknown_product
 from .mismatch import mismatches
 from .odds import CONTRADICTS, SUPPORTS, chance
 from .paraphrase import in_english, pair
@@ -60,22 +61,44 @@ class Judge:
         self, claim: Statement, match: Match, relevance: float, matches: list[Match]
     ) -> Ruling:
         found = mismatches(claim, match)
-        if found and not found[0].contradicts:
+        if (
+            found
+            and (
+                match.figures.absent
+                or match.figures.first("unsure")
+                or unknown_product(claim, match)
+            )
+            and not found[0].contradicts
+        ):
             return Ruling("insufficient", found[0], 0.7, match)
+        doubt = found[0] if found and not found[0].contradicts else None
+        found = [] if doubt else found
         seen = signals(claim, match, matches)
         entails = denies = 0.0
-        if not (seen["applied"] or (found and match.figures.pairs)):  # the model cannot do sums
+        asked = not (seen["applied"] or (found and match.figures.pairs))
+        if asked:  # the model cannot do sums
             entails, _, denies = map(float, self.models.nli.probabilities([pair(claim, match)])[0])
         seen |= {"relevance": relevance / 10, "mismatch": float(bool(found))}
+        seen["doubt"] = float(bool(doubt))
         seen |= {"entails": entails, "denies": denies, "certain": float(entails > 0.99)}
-        grounded = not found and (match.coverage >= COVERED or bool(seen["translated"]))
+        grounded = not (found or doubt) and (match.coverage >= COVERED or bool(seen["translated"]))
+        # A word that the provision lacks, and that the model finds no ground for either.
+        grounded = grounded and not (
+            asked
+            and not match.figures.pairs
+            and entails < 0.05
+            and seen["lacking"] >= 0.5
+            and seen["precision"] >= 0.6
+        )
         support = chance(SUPPORTS, seen) if grounded and denies < DENIED else 0.0
         if support >= SURE:
             return Ruling("supported", Finding("paraphrase"), support, match)
         denial = chance(CONTRADICTS, seen)
         if found and found[0].code == "quantity" and _same_measure(match, seen):
             denial = max(denial, 0.8)
-        if denial >= SURE and (found or denies > 0.5):
+        # English legal syntax nests too deeply for the grammar to have the last word.
+        firm = found and not (asked and in_english(match.provision.text))
+        if denial >= SURE and (firm or denies > 0.5):
             return Ruling("contradicted", found[0] if found else Finding("meaning"), denial, match)
         if (
             support >= 0.1
@@ -83,7 +106,9 @@ class Judge:
             and self.paraphrase(match.provision.text, claim.whole)
         ):
             return Ruling("supported", Finding("paraphrase"), SURE, match)
-        return Ruling("insufficient", Finding("unproven"), max(SURE, 1 - support - denial), match)
+        return Ruling(
+            "insufficient", doubt or Finding("unproven"), max(SURE, 1 - support - denial), match
+        )
 
     def _as_amended(self, claim: Statement, old: Match, passages: Sequence[Passage]) -> Ruling:
         """The latest amendment has the say. The old words alone support nothing."""

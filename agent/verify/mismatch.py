@@ -4,21 +4,30 @@ from collections.abc import Iterator
 
 from .actors import actors
 from .align import Match
+from .bases import bases
 from .claims import Statement
 from .conditions import dropped, turned
 from .copies import alterations, is_quoted
 from .findings import Finding
+from .grounds import mixed_limbs, ungrounded, unknown_product
 from .stance import stance
 
 
 def mismatches(claim: Statement, match: Match) -> list[Finding]:
     if is_quoted(claim, match.provision):
         return []
+    if product := unknown_product(claim, match):
+        return [product]
     for figure in match.figures.absent[:1]:
         # The provision does not speak of this figure, so it cannot gainsay the claim either.
         return [Finding("no_figure", claimed=figure.wording, contradicts=False)]
     found = [*_figures(claim, match), *stance(claim, match), *dropped(claim, match)]
-    found += actors(claim, match)
+    found += [
+        *actors(claim, match),
+        *bases(claim, match),
+        *ungrounded(claim, match),
+        *mixed_limbs(claim, match),
+    ]
     found += [Finding(swap.kind, swap.stated.text, swap.claimed.text) for swap in match.swaps]
     if not match.figures.first("inside", "outside"):
         # Outside an exception the opposite does hold, so a reversal there is no fault.

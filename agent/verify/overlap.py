@@ -79,12 +79,15 @@ def counterpart(phrase: Phrase, among: Iterable[Phrase]) -> Phrase | None:
     ruled = [word for word in phrase.words if word.mode]
 
     def fit(other: Phrase) -> float:
-        bag = Bag(other.words)
-        shared = bag.mass(phrase.words) + bag.mass(ruled)
-        shared += Bag(word for word in other.words if word.mode).mass(ruled)
+        # What is ruled on tells more than what the rule is about.
+        bag, acts = Bag(other.words), Bag(word for word in other.words if word.mode)
+        shared = bag.mass(phrase.words) + bag.mass(ruled) + acts.mass(ruled)
         shared += bool(phrase.quantities and other.quantities)
-        shared += bag.share(ruled) if ruled else 0
-        return shared * (1.0 if other.role == "main" else 0.5) + 0.01 * bool(other.mode)
+        if ruled:
+            exact = sum(word.meaning in acts.meanings for word in ruled) / len(ruled)
+            shared += bag.share(ruled) + 2 * exact
+        ties = 0.01 * bool(other.mode) + 0.01 * (other.mode == phrase.mode)
+        return shared * (1.0 if other.role == "main" else 0.5) + ties
 
     best = max(among, key=fit, default=None)
     return best if best and fit(best) > 0.3 else None

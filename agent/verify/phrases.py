@@ -178,6 +178,8 @@ def _with_judgement(text: str, items: list[Item], quantities: tuple[Quantity, ..
     judged = _JUDGEMENT.search(text)
     if not judged or text.endswith("的") or any(q.start > judged.start() for q in quantities):
         return items
+    if items and items[-1].tag in ("fine", "breach") and items[-1].at <= judged.start():
+        return items
     before = [item for item in items if item.at < judged.start()]
     if any(item.tag in MODALS for item in before) or any(item.tag == "must" for item in items):
         return items

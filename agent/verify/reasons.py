@@ -25,6 +25,18 @@ _REASONS = {
         "最接近的条款没有“{claimed}”这一数字",
         "The nearest clause has no such figure as {claimed}",
     ),
+    "base": (
+        "条款以{stated}为基数，陈述以{claimed}为基数",
+        "The clause measures against {stated}; the claim, {claimed}",
+    ),
+    "start": (
+        "条款自{stated}起算，陈述自{claimed}起算",
+        "The clause counts from {stated}; the claim, from {claimed}",
+    ),
+    "other_limb": (
+        "对“{claimed}”另有规定：“{stated}”",
+        'For "{claimed}" the clause says: "{stated}"',
+    ),
     "negation": (
         "条款为“{stated}”，陈述与之相反",
         'The clause says "{stated}"; the claim reverses it',
@@ -67,7 +79,7 @@ _REASONS = {
     ),
     "uncovered": ("{source}没有提到“{claimed}”", '{source} does not mention "{claimed}"'),
     "no_clause": ("没有找到可作依据的条款", "No clause was found to ground this"),
-    "no_fact": ("申请材料中没有可作依据的事实", "Nothing in the applicant's file grounds this"),
+    "no_fact": ("没有可作依据的事实", "No fact grounds this"),
     "case_only": (
         "只有案例{stated}有类似内容，案例不能作为规则依据",
         "Only the case {stated} says the like, and a case is no ground for a rule",

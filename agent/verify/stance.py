@@ -26,7 +26,12 @@ def stance(claim: Statement, match: Match) -> Iterator[Finding]:
     for phrase in claim.phrases:
         last = phrase is claim.conclusion
         other = counterpart(phrase, provision.phrases) or (effect if last else None)
-        if not other or not (last or (phrase.role == "main" and phrase.mode)):
+        if not other or not (last or phrase.role == "main"):
+            continue
+        if not (last or phrase.mode):  # a plain statement on the way to the conclusion
+            denied = [word for word in other.words if word.head and word.mode == "not"]
+            if other.role == "main" and denied and Bag(phrase.words).share(denied) == 1:
+                yield Finding("negation", other.text, phrase.text)
             continue
         if (
             not last
@@ -52,8 +57,11 @@ def stance(claim: Statement, match: Match) -> Iterator[Finding]:
             if theirs == "must" or duty:
                 mine, theirs, other = "waive", "must", duty or other
         opposed = (mine in NEGATIVE) != (theirs in NEGATIVE)
-        if "only" in phrase.tags and theirs == "forbid":  # 只能… and 不得… may say one thing
+        # 只能用于… and 不得用于…以外 may say one thing.
+        if "only" in phrase.tags and theirs == "forbid":
             opposed = opposed and _same_act(phrase, other)
+        elif "only" in other.tags and mine == "forbid" and "except" in claim.tags:
+            opposed = False
         if phrase.judges:
             opposed = claim.approves == (theirs == "forbid")
         elif _reversed_by_a_verb(phrase, other):
@@ -139,7 +147,7 @@ def _reaches_further(claim: Statement, phrase: Phrase, other: Phrase) -> bool:
         return True
     cuts = [0, *(mark.start() for mark in _ENUMERATED.finditer(other.text)), len(other.text)]
     parts = [[w for w in other.words if w.mode and a <= w.at < b] for a, b in pairwise(cuts)]
-    part = max(parts, key=claim.bag.mass)
+    part = max(parts, key=claim.bag.share if len(parts) > 1 and all(parts) else claim.bag.mass)
     of = other.text.find("的", part[0].at, part[-1].at) if part else -1
     sides = [[w for w in part if (w.at < of) == before and not w.head] for before in (True, False)]
     return of > 0 and any(

@@ -55,13 +55,20 @@ def find_swaps(claim: Statement, passage: Passage, provision: Provision) -> tupl
 
 
 def _exchanged(claim: Statement, provision: Provision) -> Iterator[Swap]:
-    """Both have both meanings, but in different places: 给付定金的一方违约 for 收受定金的一方."""
-    for phrase in claim.phrases:
-        said = Bag(word for p in claim.phrases if p.role == phrase.role for word in p.words)
-        stated = Bag(word for p in provision.phrases if p.role == phrase.role for word in p.words)
-        for word, after in pairwise(phrase.words):
+    """Both have both meanings, but before different words: 给付定金的一方违约 for 收受定金的一方."""
+    for role in ("condition", "main"):
+        said, stated = (
+            [pair for p in each.phrases if p.role == role for pair in pairwise(p.words)]
+            for each in (claim, provision)
+        )
+        for word, after in said:
             rivals = lexicon().rivals.get(word.meaning, {})
-            for twin, following in pairwise(stated.words if not stated.names(word.meaning) else ()):
-                apart = twin.meaning in rivals and not said.names(twin.meaning)
-                if apart and following.meaning == after.meaning:
-                    yield Swap(rivals[twin.meaning], word, twin)
+            fellows = [twin for twin, following in stated if rivals and _same(following, after)]
+            others = [twin for twin in fellows if rivals.get(twin.meaning, "party") != "party"]
+            if others and not Bag(fellows).names(word.meaning):
+                if not any(w.meaning == others[0].meaning and _same(a, after) for w, a in said):
+                    yield Swap(rivals[others[0].meaning], word, others[0])
+
+
+def _same(first: Word, second: Word) -> bool:
+    return first.meaning.startswith(second.meaning) or second.meaning.startswith(first.meaning)

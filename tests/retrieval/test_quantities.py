@@ -28,6 +28,7 @@ from yiju.retrieval.quantities import find_quantities, respell
         ("日万分之五", "0.0005 ratio"),
         ("不得超过原期限的一半", "<=0.5 ratio"),
         ("不超过一年期LPR的四倍", "12 month, <=4 ratio"),
+        ("超过一年的不得超过原期限的一半", ">12 month, <=0.5 ratio"),
         ("加50个基点", "0.5 point"),
         ("至少每季度一次", "3 every, >=1 time"),
         ("每两年", "24 every"),
