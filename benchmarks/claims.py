@@ -1,4 +1,4 @@
-"""Scoring a verifier on labelled claims: Yiju's, or any other that gives the same three verdicts."""
+"""Scoring a verifier on labelled claims: Yiju's, or any other with the same three verdicts."""
 
 import time
 from collections import Counter

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from ...retrieval.documents import Hit
 from .claims import Statement, as_one
@@ -137,7 +138,7 @@ def _pairs(words: list[Word], provision: Provision) -> float:
     """The share of the claim's neighbouring words that are neighbours in the provision too."""
     stated = [word.meaning for word in provision.words]
     near = {frozenset((a, b)) for n, a in enumerate(stated) for b in stated[n + 1 : n + 3]}
-    pairs = [frozenset((a.meaning, b.meaning)) for a, b in zip(words, words[1:], strict=False)]
+    pairs = [frozenset((a.meaning, b.meaning)) for a, b in pairwise(words)]
     return sum(pair in near for pair in pairs) / max(len(pairs), 1)
 
 

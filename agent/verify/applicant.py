@@ -21,8 +21,10 @@ _NAMED = re.compile(
 )
 _ANYONE = re.compile(r"借款人|客户|\b(?:applicant|borrower|customer)\b", re.IGNORECASE)
 _NORMATIVE = re.compile(
-    r"规定|政策|制度|办法|监管|[上下]限|限额|最[高长低短]|至[多少]|一律|任何|所有|[有无]效$|属于|视为|构成"
-    r"|成立|适用|无权|享有|承担|\b(?:policy|rules?|limit|maximum|minimum|eligible|at (?:most|least))\b",
+    r"规定|政策|制度|办法|监管|[上下]限|限额|最[高长低短]|至[多少]"
+    r"|一律|任何|所有|[有无]效$|属于|视为|构成"
+    r"|成立|适用|无权|享有|承担"
+    r"|\b(?:policy|rules?|limit|maximum|minimum|eligible|at (?:most|least))\b",
     re.IGNORECASE,
 )
 

@@ -16,7 +16,8 @@ _DOTTED = r"\d{1,3}(?:\.\d{1,3}){1,4}"
 _ARTICLE = rf"第 ?{_N} ?[条條](?:之[一二三四五六七八九十])?(?:第[（(]?{_N}[）)]?[款项]){{0,2}}"
 _PLACE = (
     rf"(?:(?:第{_N}(?:分?编|[章节])|\d{{1,3}}(?= >))(?: ?> ?| )?){{0,4}}"
-    rf"(?:{_ARTICLE}(?:[、和及]{_ARTICLE}){{0,5}}|第{_DOTTED}[条节]?|(?<=[》 ]){_DOTTED}(?![\d%万年倍]))"
+    rf"(?:{_ARTICLE}(?:[、和及]{_ARTICLE}){{0,5}}|第{_DOTTED}[条节]?"
+    rf"|(?<=[》 ]){_DOTTED}(?![\d%万年倍]))"
 )
 _VERB = r"(?:根据|依据|按照|依照|参见|详见|来源|出处|[依按据见])[:：]?"
 _NAMED = r"[一-鿿]{0,30}?(?:法|法典|条例|解释|规定|细则|说明书|编|批复|通知|指引|政策|制度|规程)"
@@ -71,7 +72,9 @@ def find_citations(text: str) -> tuple[str, list[Citation]]:
         opens = not before or before[-1] in "。；;.：:，,|" or ITEM.fullmatch(before + " ")
         if not (opens or match["open"] or match["section"] or (match["verb"] and match["place"])):
             continue  # 本办法第三十六条规定的情形除外 refers to a clause; it cites no source
-        if text.startswith(("规定的", "所", "的"), end) or match["bare"] and text[start].isdigit():
+        if text.startswith(("规定的", "所", "的"), end) or (
+            match["bare"] and text[start].isdigit()
+        ):
             continue
         place = match["place"] or match["bare"] or ""
         labels = [m[0] for m in ARTICLE.finditer(place)] or re.findall(_DOTTED, place)

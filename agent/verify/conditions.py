@@ -169,6 +169,6 @@ def _relaxed(claim: Statement, match: Match) -> Provision | None:
 
 
 def _other_limit(provision: Provision, match: Match) -> bool:
-    limits = {(q.unit, q.bound): q.value for q in provision.quantities if q.bound}
+    limits = {(q.unit, q.bound): q.value for q in provision.quantities}
     stated = [pair.stated.quantity for pair in match.figures.pairs if pair.stated.role == "main"]
-    return any(limits.get((q.unit, q.bound), q.value) != q.value for q in stated)
+    return any(limits.get((q.unit, q.bound), q.value) != q.value for q in stated if q.bound)

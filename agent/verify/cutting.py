@@ -8,6 +8,7 @@ from .grammar import MODALS
 from .phrases import Phrase, Role, read_phrase
 
 Span = tuple[int, int]
+LONGEST = 600  # of a phrase, whose grammar costs more than its length
 
 _SMALL = r"(?:\d{1,2}|[一二三四五六七八九十]{1,3}|[a-z]|[ivx]{1,4})"
 ITEM = re.compile(
@@ -58,7 +59,8 @@ def phrases(text: str, start: int, end: int) -> list[Phrase]:
         if mark["aside"]:
             spans.append((mark.start() + 1, mark.end() - 1))
         at = mark.end()
-    found = [read_phrase(text, *trimmed(text, *span)) for span in [*spans, (at, end)]]
+    spans = [(n, min(n + LONGEST, b)) for a, b in [*spans, (at, end)] for n in range(a, b, LONGEST)]
+    found = [read_phrase(text, *trimmed(text, *span)) for span in spans]
     return _with_roles(text, [phrase for phrase in found if any(map(str.isalnum, phrase.text))])
 
 

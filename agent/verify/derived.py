@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
 
+from ...retrieval.comparators import Bound
 from ...retrieval.numerals import show
 from ...retrieval.quantities import Quantity
 from .grammar import NEGATIVE, Word
@@ -14,7 +15,7 @@ from .phrases import Phrase, Role
 
 _DATES = ("date", "day_of_year")
 # 不得超过原贷款期限 is a limit of once the original term.
-_IMPLIED = {"超过": "<=", "低于": ">="}
+_IMPLIED: dict[str, Bound] = {"超过": "<=", "低于": ">="}
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,8 +51,11 @@ def figures_of(phrases: Sequence[Phrase], implied: bool = False) -> list[Figure]
         word = next((w for w in phrase.words if w.meaning in _IMPLIED and w.mode in NEGATIVE), None)
         if implied and word:
             once = Quantity(Decimal(1), "ratio", len(phrase.text), 0, "", cue=(word.at, word.at))
-            bound = "<=" if word.meaning == "超过" else ">="
-            found.append(Figure(replace(once, bound=bound), phrase, phrase.role, phrase.words))
+            found.append(
+                Figure(
+                    replace(once, bound=_IMPLIED[word.meaning]), phrase, phrase.role, phrase.words
+                )
+            )
     return found
 
 

@@ -87,7 +87,7 @@ def govern(items: list[Item], main: bool) -> tuple[list[Word], str]:
             words.append(
                 Word(meaning, text, at, weight, mode, bool(negated), head and not passed, slot)
             )
-            head, marker = head and passed, marker if party or marker == "to" and not seen else ""
+            head, marker = head and passed, marker if party or (marker == "to" and not seen) else ""
             seen = bool(marker) and (seen or party)
             negated = "" if negated == "un" else negated
         elif text in ("就", "即", "便", "直接"):
@@ -103,10 +103,12 @@ def _for_a_reason(items: list[Item], index: int) -> bool:
 
 def _slot(items: list[Item], index: int, marker: str, mode: str) -> str:
     item, following = items[index], items[index + 1 : index + 2]
-    if following and following[0].at == item.at + len(item.text):
-        # 银行的, and the 银行 of 银行董事会, own something; they do not act.
-        if following[0].meaning in lexicon().parties or (not marker and _is_owned(following[0])):
-            return ""
+    joined = following and following[0].at == item.at + len(item.text)
+    # 银行的, and the 银行 of 银行董事会, own something; they do not act.
+    if joined and (
+        following[0].meaning in lexicon().parties or (not marker and _is_owned(following[0]))
+    ):
+        return ""
     if marker:
         return "agent" if marker == "by" else "target"
     if not following and any(earlier.text in ("在", "是", "为") for earlier in items[-3:-1]):

@@ -25,6 +25,7 @@ CLOSE = 0.4  # a provision further than this behind the best is not worth rerank
 RELEVANCE = 0.07  # what one unit of the reranker's logit adds to a provision's score
 COPY_RELEVANCE = 8.0  # the logit that a near copy is taken to have
 SURE = 0.5
+SUPPORTED = 0.45  # the fit counts runners-up as failures too, which sets its odds low
 DENIED = 0.95  # an NLI contradiction that no other signal outweighs
 
 
@@ -91,7 +92,7 @@ class Judge:
             and seen["precision"] >= 0.6
         )
         support = chance(SUPPORTS, seen) if grounded and denies < DENIED else 0.0
-        if support >= SURE:
+        if support >= SUPPORTED:
             return Ruling("supported", Finding("paraphrase"), support, match)
         denial = chance(CONTRADICTS, seen)
         if found and found[0].code == "quantity" and _same_measure(match, seen):

@@ -17,9 +17,11 @@ Role = Literal["main", "condition", "exception"]
 
 _CONDITION = re.compile(
     r"(?<![目标])的(?:话|情形|情况下|部分)?$|(?<![及按同随小临准])时$|(?:前提|条件)下$|只要(?!求)"
-    r"|^(?:但是?|且|并)?(?:若|如果|如(?!实|下|期)|假如|假设|倘若|一旦|对于|只要|只有|凡|哪怕|即使|即便"
+    r"|^(?:但是?|且|并)?(?:若|如果|如(?!实|下|期)|假如|假设|倘若|一旦|对于|只要|只有|凡"
+    r"|哪怕|即使|即便"
     r"|对(?=.*的.{2,6}$)|无论|不论|虽|尽管|未?经(?![营办销济理验]))[^应须]*$"
-    r"|^(?:and |but |only |even )?(?:if|where|when|provided|subject to|in (?:the )?(?:case|event))\b"
+    r"|^(?:and |but |only |even )?(?:if|where|when|provided|subject to"
+    r"|in (?:the )?(?:case|event))\b"
 )
 # Folded, the grade A would be the English article.
 _GRADE = re.compile(r"(?<![A-Za-z])(?:(?<=.)A|A(?! ))(?![A-Za-z\d])")
@@ -46,9 +48,12 @@ _UNLIMITED = re.compile(
     r"不受.{0,16}(?:限制|约束)|(?:没有|不设|无).{0,6}(?:上限|限制)|不封顶|\bno (?:limit|cap)"
 )
 _JUDGEMENT = re.compile(
-    r"(?<!不得)(?<!不能)(?<![应须当])(?P<verb>(?P<meets>在(?=[^在]{0,6}(?:范围|幅度|限额|上限)之?内$)|符合|满足|达到|(?<=达不)到|complies with|meets)"
+    r"(?<!不得)(?<!不能)(?<![应须当])(?P<verb>(?P<meets>"
+    r"在(?=[^在]{0,6}(?:范围|幅度|限额|上限)之?内$)"
+    r"|符合|满足|达到|(?<=达不)到|complies with|meets)"
     r"|超过|超出|突破|违反|高于|低于|exceeds|breaches)"
-    r"(?:了|[^\d|]{0,14}(?:[上下]限|限额|限制|额度|幅度|范围|规定|要求|条件|红线|允许|法定|limit|cap$|policy))"
+    r"(?:了|[^\d|]{0,14}(?:[上下]限|限额|限制|额度|幅度"
+    r"|范围|规定|要求|条件|红线|允许|法定|limit|cap$|policy))"
 )
 _EXCEPTION = re.compile(
     r"除外$|不在此限$|^(?:但是?)?(?:不含|不包括|除非)|^除.*外$|^(?:except|unless|excluding|save )"
@@ -73,7 +78,7 @@ class Phrase:
         return bool(self.tags & {"fine", "breach"}) and self.mode not in MODALS
 
     def pleaded(self, at: int, upheld: bool) -> "Phrase":
-        """As a plea that a court upholds or refuses: what is asked for from `at` on holds, or not."""
+        """As a plea that a court upholds or refuses: what is asked from `at` on holds, or not."""
 
         def ruled(word: Word) -> Word:
             if word.at < at:
@@ -120,8 +125,8 @@ def _read(source: str, role: Role | None) -> Phrase:
     # 不必然 and 不会自动 deny that something always holds.
     tags = {
         item.tag
-        for before, item in pairwise([None, *items])
-        if item.tag and not (item.tag == "all" and before and before.tag == "not")
+        for before, item in pairwise([Item(0, "", "", ""), *items])
+        if item.tag and not (item.tag == "all" and before.tag == "not")
     }
     tags.update(["unlimited"] if _UNLIMITED.search(text) else [])
     if role is None:

@@ -39,10 +39,10 @@ def stance(claim: Statement, match: Match) -> Iterator[Finding]:
             and not Bag(other.words).mass(w for w in phrase.words if w.head)
         ):
             continue  # a fact of the case, on which the provision is silent
-        if last and "unlimited" in claim.tags:
-            if limit := next((q for q in provision.quantities if q.bound), None):
-                yield Finding("negation", limit.text, phrase.text)
-                continue
+        limit = next((q for q in provision.quantities if q.bound), None)
+        if last and limit and "unlimited" in claim.tags:
+            yield Finding("negation", limit.text, phrase.text)
+            continue
         if last and match.figures.applied and claim.judges:
             continue
         if other.role != "main":
@@ -86,7 +86,7 @@ def stance(claim: Statement, match: Match) -> Iterator[Finding]:
 
 
 def _on_conduct(claim: Statement, match: Match, turn: Finding | None) -> Iterator[Finding]:
-    """Conduct that the claim calls a breach must be what the provision bans, and so for the rest."""
+    """Conduct that the claim calls a breach must be what the provision bans."""
     rules = [p for p in match.provision.phrases if p.role == "main" and p.mode]
     deeds = [(deed, rule) for deed in claim.phrases if (rule := counterpart(deed, rules))]
     if not deeds:

@@ -55,7 +55,7 @@ def find_swaps(claim: Statement, passage: Passage, provision: Provision) -> tupl
 
 
 def _exchanged(claim: Statement, provision: Provision) -> Iterator[Swap]:
-    """Both have both meanings, but before different words: 给付定金的一方违约 for 收受定金的一方."""
+    """Both have both meanings, but before different words: 给付定金 for 收受定金."""
     for role in ("condition", "main"):
         said, stated = (
             [pair for p in each.phrases if p.role == role for pair in pairwise(p.words)]
@@ -65,9 +65,11 @@ def _exchanged(claim: Statement, provision: Provision) -> Iterator[Swap]:
             rivals = lexicon().rivals.get(word.meaning, {})
             fellows = [twin for twin, following in stated if rivals and _same(following, after)]
             others = [twin for twin in fellows if rivals.get(twin.meaning, "party") != "party"]
-            if others and not Bag(fellows).names(word.meaning):
-                if not any(w.meaning == others[0].meaning and _same(a, after) for w, a in said):
-                    yield Swap(rivals[others[0].meaning], word, others[0])
+            kept = Bag(each for each, following in said if _same(following, after))
+            if others and not (
+                Bag(fellows).names(word.meaning) or others[0].meaning in kept.meanings
+            ):
+                yield Swap(rivals[others[0].meaning], word, others[0])
 
 
 def _same(first: Word, second: Word) -> bool:

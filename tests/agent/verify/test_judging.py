@@ -157,7 +157,27 @@ def test_respelling_a_number_never_changes_the_verdict(bank, stated, claimed):
 @given(
     st.lists(
         st.sampled_from(
-            "不得 可以 未 的 ， 。 ： \n | 但 除外 第八条 五年 30% 以上 银行 由 贷款 if".split(" ")
+            [
+                "不得",
+                "可以",
+                "未",
+                "的",
+                "，",
+                "。",
+                "：",
+                "\n",
+                "|",
+                "但",
+                "除外",
+                "第八条",
+                "五年",
+                "30%",
+                "以上",
+                "银行",
+                "由",
+                "贷款",
+                "if",
+            ]
         ),
         max_size=12,
     ).map("".join)
