@@ -12,6 +12,7 @@ from ...retrieval.documents import Collection, Value
 from ...retrieval.errors import Conflict, InvalidInput, Unreadable
 from ...retrieval.library import Library
 from ...retrieval.settings import Settings
+from ..jobs import close_jobs
 from ..review.store import CASES
 from ..review.vault import KEY
 from .databases import DATABASES, copy_database, is_empty, opened
@@ -99,6 +100,7 @@ def move(settings: Settings) -> Copied:
         raise InvalidInput("Set database_url (YIJU_DATABASE_URL) to the Postgres to move onto.")
     if not any(settings.home.glob("*.db")):
         raise InvalidInput(f"{settings.home} holds no embedded databases to move.")
+    close_jobs()  # this process's own hold on the embedded queue
     embedded = _embedded(settings, settings.home)
     copied = _contents(embedded)
     _copy_all(embedded, settings)

@@ -8,7 +8,7 @@ from ..searching import System, score, try_system, yiju_system
 from ..stock import StockStack, passages_of
 from .timing import command_seconds, disk_mb, median_ms, seconds
 
-CLAIMS = 30  # of the 120, since the stock stack takes seconds for each
+SAMPLE = 30  # of the claims and questions: the stock stack takes seconds for each
 OWN_CLAIMS = Path(__file__).parents[1] / "data" / "credit" / "dev" / "claims.jsonl"
 
 
@@ -36,11 +36,11 @@ def measure(data: Path, scratch: Path) -> dict[str, float]:
     claims = [row["claim"] for row in read_lines(credit / "dev" / "claims.jsonl", "claim")]
     base.verify(claims[-1])
     stock.verify(claims[-1])
-    found["verify_ms"] = median_ms(base.verify, claims[:CLAIMS])
-    found["verify_stock_ms"] = median_ms(stock.verify, claims[:CLAIMS])
+    found["verify_ms"] = median_ms(base.verify, claims[:SAMPLE])
+    found["verify_stock_ms"] = median_ms(stock.verify, claims[:SAMPLE])
     report = [row["claim"] for row in read_lines(OWN_CLAIMS, "claim")[:200]]
     found["verify_200_sentences_s"] = seconds(lambda: base.verify("\n".join(report)))
-    found["ask_ms"] = median_ms(base.ask, [question.text for question in questions[:CLAIMS]])
+    found["ask_ms"] = median_ms(base.ask, [question.text for question in questions[:SAMPLE]])
     for name, unit in (("ingest", "s"), ("search", "ms"), ("verify", "ms")):
         found[f"{name}_ratio"] = found[f"{name}_stock_{unit}"] / found[f"{name}_{unit}"]
 

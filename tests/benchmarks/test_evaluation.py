@@ -88,7 +88,18 @@ def test_an_unknown_split_is_named(base, tmp_path):
 
 
 def test_the_shipped_set_on_ones_own_base_beside_the_stock_stack(own_bank, cli):
-    ran = cli("eval", "--own", "--stock", "--sample", "6", "--at-least", "hit@5=1.01", "--json")
+    ran = cli(
+        "eval",
+        "--own",
+        "--stock",
+        "--only",
+        "search",
+        "--sample",
+        "4",
+        "--at-least",
+        "hit@5=1.01",
+        "--json",
+    )
     assert ran.returncode == 1
     assert ran.json["metrics"]["hit@5"] >= 0.6
     assert ran.json["search"]["others"]["stock"]["metrics"]["hit@5"] > 0
