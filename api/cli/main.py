@@ -1,6 +1,8 @@
 """The `yiju` command."""
 
+import os
 import sys
+from contextlib import suppress
 from importlib import import_module
 
 import typer
@@ -27,6 +29,18 @@ for name in MODULES.split():
 
 
 def main() -> None:
+    try:
+        _run()
+    except SystemExit as stop:
+        # Freeing the models takes half a second, and these commands have written nothing.
+        if sys.argv[1:2] in (["search"], ["verify"], ["ask"]):
+            with suppress(OSError):
+                sys.stdout.flush()
+            os._exit(int(stop.code or 0))
+        raise
+
+
+def _run() -> None:
     as_json = "--json" in sys.argv
     try:
         # With --json, a usage error comes here too, to be printed as JSON.

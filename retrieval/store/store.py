@@ -170,8 +170,10 @@ class Store:
     def _embed(self, texts: Mapping[bytes, str], embedder: str) -> dict[bytes, bytes]:
         if not texts:
             return {}
-        vectors = self.models.embedder_named(embedder).passages(list(texts.values()))
-        return {key: row.astype("<f4").tobytes() for key, row in zip(texts, vectors, strict=True)}
+        # Longest first: like lengths reuse their kernels, and the cores finish together.
+        keys = sorted(texts, key=lambda key: -len(texts[key]))
+        vectors = self.models.embedder_named(embedder).passages([texts[key] for key in keys])
+        return {key: row.astype("<f4").tobytes() for key, row in zip(keys, vectors, strict=True)}
 
 
 def _engine(settings: Settings, collection: Collection) -> Engine:
