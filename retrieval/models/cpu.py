@@ -47,7 +47,7 @@ def features(tokenizer: Tokenizer, item: Input, max_tokens: int) -> dict[str, ND
     for place, part in enumerate(sorted(parts, key=len)):
         part.truncate(room // (len(parts) - place))
         room -= len(part)
-    joined = tokenizer.post_process(*parts)
+    joined = tokenizer.post_process(parts[0], parts[1] if parts[1:] else None)
     return {
         "input_ids": np.array([joined.ids], np.int64),
         "token_type_ids": np.array([joined.type_ids], np.int64),

@@ -7,6 +7,7 @@ import hashlib
 import re
 import sys
 import warnings
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, cast
 
@@ -156,7 +157,7 @@ def _trace(module: Any, sample: Sample) -> Any:
     return network
 
 
-def _error(network: Any, samples: list[Sample], expected: Floats) -> float:
+def _error(network: Any, samples: Sequence[Sample], expected: Floats) -> float:
     (found,) = observe(network, samples)
     error = np.linalg.norm(found - expected) / np.linalg.norm(expected)
     return float(np.nan_to_num(error, nan=1))

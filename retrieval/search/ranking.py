@@ -63,7 +63,7 @@ def fuse(
     as_of: date | None,
 ) -> list[Ranked]:
     """The best candidates in order, with their text. `top` lengthens the list and no more."""
-    weights = RECALLED if method == "hybrid" else {method: ALONE}
+    weights: Mapping[str, float] = RECALLED if method == "hybrid" else {method: ALONE}
     found = sorted(found, key=lambda c: -weigh(weights, c.signals))[: max(READ_DEPTH, top)]
     ranked = [
         Ranked(candidate, hit, weigh(weights, candidate.signals) - ALONE / 2)
