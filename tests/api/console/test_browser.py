@@ -110,6 +110,7 @@ def test_search_by_keyboard_to_the_boxed_words(visit, server):
     expect(page.locator(".hit.rule").first).to_contain_text(
         re.compile(r"Keywords #1.*Reranked #1", re.S)
     )
+    page.wait_for_load_state()  # the shortcuts' script
     page.keyboard.press("j")
     page.keyboard.press("Enter")
     expect(page.locator("#pane figcaption")).to_have_text("Page 2")
@@ -145,6 +146,7 @@ def test_verify_marks_each_claim(visit):
     page = visit("reader", locale="zh-CN")
     page.goto("/verify")
     text = "😀 云易贷的贷款期限最长不超过36个月。\n借款人的负债总额不得超过其年收入的90%。提前还款可获赠积分。"
+    expect(page.locator("textarea")).to_be_focused()  # autofocus comes after the load
     page.keyboard.insert_text(text)
     page.keyboard.press("Control+Enter")
     expect(page.locator("#marked .supported")).to_contain_text("36个月")
@@ -233,6 +235,7 @@ def test_a_broken_balance_leads_to_its_row(visit, printed):
 def test_assistant_cites_and_a_second_person_decides_its_ticket(visit):
     page = visit("reviewer", "赵客户经理")
     page.goto("/assistant")
+    expect(page.locator("[autofocus]")).to_be_focused()
     page.keyboard.insert_text("云易贷最长可以贷多久？")
     page.keyboard.press("Enter")
     page.locator(".reply .cite").first.click()
