@@ -1,4 +1,5 @@
 import json
+import logging
 import os
 import shutil
 import subprocess
@@ -17,6 +18,9 @@ ROOT = Path(__file__).parent.parent
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+# With no handler, DBOS keeps whichever captured stream it first meets, even once that is closed.
+logging.getLogger("dbos").addHandler(logging.NullHandler())
 
 if (ROOT / ".cache/ocr").is_dir():
     os.environ.setdefault("YIJU_OCR_MODELS", str(ROOT / ".cache/ocr"))
