@@ -74,12 +74,7 @@ class Document(Frozen):
 # Statements
 
 Direction = Literal["in", "out", "neutral"]
-Reason = Literal[
-    "own_account_transfer",
-    "loan_proceeds",
-    "refund_or_reversal",
-    "wealth_redemption",
-    "same_day_in_out",
+Doubtful = Literal[
     "interest",
     "provident_fund_withdrawal",
     "cash_deposit",
@@ -87,6 +82,14 @@ Reason = Literal[
     "gift",
     "shareholder_funds",
     "one_off_receipt",
+]
+Reason = Literal[
+    "own_account_transfer",
+    "loan_proceeds",
+    "refund_or_reversal",
+    "wealth_redemption",
+    "same_day_in_out",
+    Doubtful,
 ]
 
 

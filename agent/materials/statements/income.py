@@ -3,24 +3,15 @@
 import re
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
-from typing import Literal, NamedTuple, get_args
+from typing import NamedTuple, get_args
 
 from ....retrieval.settings import Section
 from ..characters import key
-from ..facts import Reason, Transaction
+from ..facts import Doubtful, Reason, Transaction
 from ..names import bare, is_company, romanised, same_name
 from . import words
 from .matching import Receipt, passed_through, undone
 
-Doubtful = Literal[
-    "interest",
-    "provident_fund_withdrawal",
-    "cash_deposit",
-    "reimbursement",
-    "gift",
-    "shareholder_funds",
-    "one_off_receipt",
-]
 DOUBTFUL: tuple[Reason, ...] = get_args(Doubtful)
 
 
